@@ -1,0 +1,1 @@
+"""A Jupyter notebook autograder whose tests run outside the student's process."""

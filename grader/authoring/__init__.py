@@ -1,0 +1,1 @@
+"""Starting, proving and releasing an assignment."""
