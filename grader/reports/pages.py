@@ -1,0 +1,84 @@
+"""The Jinja environment that the batch report and the web service share."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from grader.model import CellResult, Outcome, QuestionResult, Result
+from grader.reports import markup
+
+HTML_DIR = Path(__file__).parent / "html"
+
+OUTCOME_WORDS = {
+    Outcome.PASSED: "Passed",
+    Outcome.FAILED: "Failed",
+    Outcome.NOT_ANSWERED: "Not answered",
+    Outcome.ERROR: "Raised an error",
+    Outcome.TIMED_OUT: "Took too long",
+    Outcome.OVER_LIMIT: "Over a limit",
+    Outcome.CRASHED: "Crashed",
+    Outcome.GRADER_FAULT: "Grader fault",
+}
+
+
+def environment(*folders: Path) -> jinja2.Environment:
+    """A new environment, which looks for templates in `folders` and then among the shared ones."""
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([*folders, HTML_DIR]),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    pages.filters.update(
+        marks=marks,
+        tone=tone,
+        outcome_words=OUTCOME_WORDS.__getitem__,
+        answer_cells=answer_cells,
+        highlight=markup.highlight,
+        markdown=markup.markdown,
+        output=markup.output,
+    )
+    pages.globals.update(inline=_inline, inline_hash=_inline_hash)
+    return pages
+
+
+def standalone(template: str, **values: Any) -> bytes:
+    """A page that works as a file on its own."""
+    return _shared().get_template(template).render(values).encode(errors="replace")
+
+
+def marks(value: float | None) -> str:
+    return "–" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def tone(score: float | None, max_score: float) -> str:
+    """The CSS class that colours a mark."""
+    if score is None:
+        return "pending"
+    return "good" if score >= max_score else "partial" if score else "bad"
+
+
+def answer_cells(result: Result, question: QuestionResult) -> list[CellResult]:
+    return [cell for cell in result.cells if cell.label in question.cells]
+
+
+@cache
+def _shared() -> jinja2.Environment:
+    return environment()
+
+
+@cache
+def _inline(name: str) -> Markup:
+    return Markup((HTML_DIR / name).read_text(encoding="utf-8"))
+
+
+@cache
+def _inline_hash(name: str) -> Markup:
+    digest = hashlib.sha256(_inline(name).encode()).digest()
+    return Markup(f"'sha256-{base64.b64encode(digest).decode()}'")
