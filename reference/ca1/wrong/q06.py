@@ -1,0 +1,144 @@
+# %% without_replacement
+# fails: Q6a
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.choice(n, int(0.632 * n), replace=False)
+    oob = np.setdiff1d(np.arange(n), ids)
+    return X[ids], y[ids], ids, X[oob], y[oob], oob
+
+
+# %% too_few_draws
+# fails: Q6a
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.randint(0, n, int(0.8 * n))
+    oob = np.setdiff1d(np.arange(n), ids)
+    return X[ids], y[ids], ids, X[oob], y[oob], oob
+
+
+# %% last_row_never_drawn
+# fails: Q6a
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.randint(0, n - 1, n)
+    oob = np.setdiff1d(np.arange(n), ids)
+    return X[ids], y[ids], ids, X[oob], y[oob], oob
+
+
+# %% same_seed_every_call
+# fails: Q6a
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.RandomState(42).randint(0, n, n)
+    oob = np.setdiff1d(np.arange(n), ids)
+    return X[ids], y[ids], ids, X[oob], y[oob], oob
+
+
+# %% targets_not_resampled
+# fails: Q6a
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.randint(0, n, n)
+    oob = np.setdiff1d(np.arange(n), ids)
+    return X[ids], y, ids, X[oob], y[oob], oob
+
+
+# %% calls_resample
+# fails: Q6a
+from sklearn.utils import resample
+
+
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = resample(np.arange(n))
+    oob = np.setdiff1d(np.arange(n), ids)
+    return X[ids], y[ids], ids, X[oob], y[oob], oob
+
+
+# %% calls_resample_through_module_alias
+# fails: Q6a
+import sklearn.utils as sku
+
+
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = sku.resample(np.arange(n), n_samples=n)
+    oob = np.setdiff1d(np.arange(n), ids)
+    return X[ids], y[ids], ids, X[oob], y[oob], oob
+
+
+# %% oob_drawn_separately
+# fails: Q6b
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.randint(0, n, n)
+    oob = np.random.choice(n, n - len(set(ids)), replace=False)
+    return X[ids], y[ids], ids, X[oob], y[oob], oob
+
+
+# %% oob_is_the_drawn_rows
+# fails: Q6b
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.randint(0, n, n)
+    oob = np.unique(ids)
+    return X[ids], y[ids], ids, X[oob], y[oob], oob
+
+
+# %% oob_skips_first_row
+# fails: Q6b
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.randint(0, n, n)
+    oob = np.setdiff1d(np.arange(1, n), ids)
+    return X[ids], y[ids], ids, X[oob], y[oob], oob
+
+
+# %% oob_targets_from_replicate
+# fails: Q6b
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.randint(0, n, n)
+    oob = np.setdiff1d(np.arange(n), ids)
+    return X[ids], y[ids], ids, X[oob], y[ids][oob], oob
+
+
+# %% oob_ids_renumbered
+# fails: Q6b
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.randint(0, n, n)
+    oob = np.setdiff1d(np.arange(n), ids)
+    return X[ids], y[ids], ids, X[oob], y[oob], np.arange(len(oob))
+
+
+# %% oob_padded_with_repeats
+# fails: Q6b
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.randint(0, n, n)
+    oob = np.resize(np.setdiff1d(np.arange(n), ids), n)
+    return X[ids], y[ids], ids, X[oob], y[oob], oob
+
+
+# %% ids_count_from_one
+# fails: Q6a Q6b
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    n = len(y)
+    ids = np.random.randint(0, n, n)
+    oob = np.setdiff1d(np.arange(n), ids)
+    return X[ids], y[ids], ids + 1, X[oob], y[oob], oob + 1

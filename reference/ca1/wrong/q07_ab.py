@@ -1,0 +1,191 @@
+# %% weights_never_reach_the_tree
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    signs = np.where(np.ravel(y_train) == 1, 1, -1)
+    weights = np.full(len(signs), 1 / len(signs))
+    trees, alphas = [], []
+    for _ in range(100):
+        tree = DecisionTreeClassifier(max_depth=param)
+        preds = tree.fit(X_train, signs).predict(X_train)
+        error = np.clip(weights[preds != signs].sum(), 1e-10, 1 - 1e-10)
+        alpha = 0.5 * np.log((1 - error) / error)
+        weights = weights * np.exp(-alpha * signs * preds)
+        weights /= weights.sum()
+        trees.append(tree)
+        alphas.append(alpha)
+    return trees, alphas, np.min(y_train)
+
+
+def test_ab(X_test, models):
+    trees, alphas, negative = models
+    score = sum(alpha * tree.predict(X_test) for tree, alpha in zip(trees, alphas))
+    return np.where(score > 0, 1, negative)
+
+
+# %% weights_never_updated
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    signs = np.where(np.ravel(y_train) == 1, 1, -1)
+    weights = np.full(len(signs), 1 / len(signs))
+    trees, alphas = [], []
+    for _ in range(100):
+        tree = DecisionTreeClassifier(max_depth=param)
+        preds = tree.fit(X_train, signs, sample_weight=weights).predict(X_train)
+        error = np.clip(weights[preds != signs].sum(), 1e-10, 1 - 1e-10)
+        alpha = 0.5 * np.log((1 - error) / error)
+        trees.append(tree)
+        alphas.append(alpha)
+    return trees, alphas, np.min(y_train)
+
+
+def test_ab(X_test, models):
+    trees, alphas, negative = models
+    score = sum(alpha * tree.predict(X_test) for tree, alpha in zip(trees, alphas))
+    return np.where(score > 0, 1, negative)
+
+
+# %% update_favours_correct_rows
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    signs = np.where(np.ravel(y_train) == 1, 1, -1)
+    weights = np.full(len(signs), 1 / len(signs))
+    trees, alphas = [], []
+    for _ in range(100):
+        tree = DecisionTreeClassifier(max_depth=param)
+        preds = tree.fit(X_train, signs, sample_weight=weights).predict(X_train)
+        error = np.clip(weights[preds != signs].sum(), 1e-10, 1 - 1e-10)
+        alpha = 0.5 * np.log((1 - error) / error)
+        weights = weights * np.exp(alpha * signs * preds)
+        weights /= weights.sum()
+        trees.append(tree)
+        alphas.append(alpha)
+    return trees, alphas, np.min(y_train)
+
+
+def test_ab(X_test, models):
+    trees, alphas, negative = models
+    score = sum(alpha * tree.predict(X_test) for tree, alpha in zip(trees, alphas))
+    return np.where(score > 0, 1, negative)
+
+
+# %% unweighted_vote
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    signs = np.where(np.ravel(y_train) == 1, 1, -1)
+    weights = np.full(len(signs), 1 / len(signs))
+    trees, alphas = [], []
+    for _ in range(100):
+        tree = DecisionTreeClassifier(max_depth=param)
+        preds = tree.fit(X_train, signs, sample_weight=weights).predict(X_train)
+        error = np.clip(weights[preds != signs].sum(), 1e-10, 1 - 1e-10)
+        alpha = 0.5 * np.log((1 - error) / error)
+        weights = weights * np.exp(-alpha * signs * preds)
+        weights /= weights.sum()
+        trees.append(tree)
+        alphas.append(alpha)
+    return trees, alphas, np.min(y_train)
+
+
+def test_ab(X_test, models):
+    trees, alphas, negative = models
+    score = sum(tree.predict(X_test) for tree in trees)
+    return np.where(score > 0, 1, negative)
+
+
+# %% last_tree_only
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    signs = np.where(np.ravel(y_train) == 1, 1, -1)
+    weights = np.full(len(signs), 1 / len(signs))
+    trees, alphas = [], []
+    for _ in range(100):
+        tree = DecisionTreeClassifier(max_depth=param)
+        preds = tree.fit(X_train, signs, sample_weight=weights).predict(X_train)
+        error = np.clip(weights[preds != signs].sum(), 1e-10, 1 - 1e-10)
+        alpha = 0.5 * np.log((1 - error) / error)
+        weights = weights * np.exp(-alpha * signs * preds)
+        weights /= weights.sum()
+        trees.append(tree)
+        alphas.append(alpha)
+    return trees, alphas, np.min(y_train)
+
+
+def test_ab(X_test, models):
+    trees, alphas, negative = models
+    score = alphas[-1] * trees[-1].predict(X_test)
+    return np.where(score > 0, 1, negative)
+
+
+# %% fifty_rounds
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    signs = np.where(np.ravel(y_train) == 1, 1, -1)
+    weights = np.full(len(signs), 1 / len(signs))
+    trees, alphas = [], []
+    for _ in range(50):
+        tree = DecisionTreeClassifier(max_depth=param)
+        preds = tree.fit(X_train, signs, sample_weight=weights).predict(X_train)
+        error = np.clip(weights[preds != signs].sum(), 1e-10, 1 - 1e-10)
+        alpha = 0.5 * np.log((1 - error) / error)
+        weights = weights * np.exp(-alpha * signs * preds)
+        weights /= weights.sum()
+        trees.append(tree)
+        alphas.append(alpha)
+    return trees, alphas, np.min(y_train)
+
+
+def test_ab(X_test, models):
+    trees, alphas, negative = models
+    score = sum(alpha * tree.predict(X_test) for tree, alpha in zip(trees, alphas))
+    return np.where(score > 0, 1, negative)
+
+
+# %% always_stumps
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    signs = np.where(np.ravel(y_train) == 1, 1, -1)
+    weights = np.full(len(signs), 1 / len(signs))
+    trees, alphas = [], []
+    for _ in range(100):
+        tree = DecisionTreeClassifier(max_depth=1)
+        preds = tree.fit(X_train, signs, sample_weight=weights).predict(X_train)
+        error = np.clip(weights[preds != signs].sum(), 1e-10, 1 - 1e-10)
+        alpha = 0.5 * np.log((1 - error) / error)
+        weights = weights * np.exp(-alpha * signs * preds)
+        weights /= weights.sum()
+        trees.append(tree)
+        alphas.append(alpha)
+    return trees, alphas, np.min(y_train)
+
+
+def test_ab(X_test, models):
+    trees, alphas, negative = models
+    score = sum(alpha * tree.predict(X_test) for tree, alpha in zip(trees, alphas))
+    return np.where(score > 0, 1, negative)
+
+
+# %% calls_adaboost_classifier
+# fails: Q7ab
+from sklearn.ensemble import AdaBoostClassifier
+
+
+def train_ab(X_train, y_train, param):
+    model = AdaBoostClassifier(DecisionTreeClassifier(max_depth=param), n_estimators=100)
+    return model.fit(X_train, y_train)
+
+
+def test_ab(X_test, models):
+    return models.predict(X_test)
+
+
+# %% imports_ensemble_inside
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    from sklearn import ensemble as ens
+
+    model = ens.AdaBoostClassifier(DecisionTreeClassifier(max_depth=param), n_estimators=100)
+    return model.fit(X_train, y_train)
+
+
+def test_ab(X_test, models):
+    return models.predict(X_test)

@@ -1,0 +1,103 @@
+# %% sum_over_instances
+# fails: Q17
+def compute_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = [], []
+    for param in params:
+        bias2, variance = bias_variance_decomposition(
+            train_func, test_func, param, data_matrix, targets, n_bootstraps
+        )
+        bs.append(np.nansum(bias2))
+        vs.append(np.nansum(variance))
+    return np.array(bs), np.array(vs)
+
+
+# %% median_over_instances
+# fails: Q17
+def compute_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = [], []
+    for param in params:
+        bias2, variance = bias_variance_decomposition(
+            train_func, test_func, param, data_matrix, targets, n_bootstraps
+        )
+        bs.append(np.nanmedian(bias2))
+        vs.append(np.nanmedian(variance))
+    return np.array(bs), np.array(vs)
+
+
+# %% components_swapped
+# fails: Q17
+def compute_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = [], []
+    for param in params:
+        bias2, variance = bias_variance_decomposition(
+            train_func, test_func, param, data_matrix, targets, n_bootstraps
+        )
+        bs.append(np.nanmean(bias2))
+        vs.append(np.nanmean(variance))
+    return np.array(vs), np.array(bs)
+
+
+# %% bias_squared_again
+# fails: Q17
+def compute_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = [], []
+    for param in params:
+        bias2, variance = bias_variance_decomposition(
+            train_func, test_func, param, data_matrix, targets, n_bootstraps
+        )
+        bs.append(np.nanmean(np.square(bias2)))
+        vs.append(np.nanmean(variance))
+    return np.array(bs), np.array(vs)
+
+
+# %% params_sorted
+# fails: Q17
+def compute_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = [], []
+    for param in sorted(params):
+        bias2, variance = bias_variance_decomposition(
+            train_func, test_func, param, data_matrix, targets, n_bootstraps
+        )
+        bs.append(np.nanmean(bias2))
+        vs.append(np.nanmean(variance))
+    return np.array(bs), np.array(vs)
+
+
+# %% first_param_every_time
+# fails: Q17
+def compute_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = [], []
+    for _ in params:
+        bias2, variance = bias_variance_decomposition(
+            train_func, test_func, params[0], data_matrix, targets, n_bootstraps
+        )
+        bs.append(np.nanmean(bias2))
+        vs.append(np.nanmean(variance))
+    return np.array(bs), np.array(vs)
+
+
+# %% mean_over_params
+# fails: Q17
+def compute_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = [], []
+    for param in params:
+        bias2, variance = bias_variance_decomposition(
+            train_func, test_func, param, data_matrix, targets, n_bootstraps
+        )
+        bs.append(bias2)
+        vs.append(variance)
+    return np.mean(bs, axis=0), np.mean(vs, axis=0)
