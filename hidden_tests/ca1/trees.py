@@ -1,0 +1,94 @@
+"""Trains a student's ensemble, and works out what each of its trees saw and says."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader.testing import as_vector, expect, keep, record_fits, run_inside
+
+
+@dataclass
+class Ensemble:
+    # One row for each tree, in the order of fitting.
+    shares: np.ndarray  # of the tree's training weight, on each training row
+    on_training: np.ndarray  # its value, or its probability of class 1, for each training row
+    on_asked: np.ndarray  # the same for each row asked about
+    predictions: np.ndarray  # what the student's test function said for the rows asked about
+
+
+def features(rng, rows):
+    """Columns that are already standardised, in which each value names its row and column."""
+    X = np.array([rng.permutation(rows) for _ in range(3)]).T
+    X = (X - X.mean(axis=0)) / X.std(axis=0)
+    return X + np.array([-1, 0, 1]) * 1e-4
+
+
+def _fit_in_this_process():
+    import joblib
+
+    joblib.parallel_config(backend="threading")
+
+
+def _consult(trees, columns, rows):
+    import numpy as np
+
+    def say(tree, seen):
+        values = tree.tree_.predict(np.ascontiguousarray(rows[:, seen], dtype=np.float32))
+        if not hasattr(tree, "classes_"):
+            return values[:, 0]
+        # The nudge puts an evenly split leaf on the side that the tree itself would choose.
+        return values[:, -1] / values.sum(axis=1) + 1e-9 * (2 * values.argmax(axis=1) - 1)
+
+    return np.array([say(tree, seen) for tree, seen in zip(trees, columns, strict=True)])
+
+
+class Trainer:
+    def __init__(self, student, name, tree_class):
+        self.student, self.name, self.tree_class = student, name, tree_class
+        run_inside(student, _fit_in_this_process)
+
+    def __call__(self, X, y, depth, asked):
+        recorded = record_fits(self.student, f"sklearn.tree.{self.tree_class}")
+        model = keep(getattr(self.student, f"train_{self.name}"), X, y, depth)
+        fits = recorded()
+        expect(
+            fits and all(fit.params["max_depth"] == depth for fit in fits),
+            f"train_{self.name} should fit {self.tree_class} trees of maximum depth param.",
+        )
+        rows, columns = zip(*(self._locate(fit, X) for fit in fits), strict=True)
+        shares = np.array(
+            [
+                np.bincount(seen, fit.sample_weight, len(X))
+                for fit, seen in zip(fits, rows, strict=True)
+            ]
+        )
+        said = run_inside(
+            self.student, _consult, [fit.handle for fit in fits], columns, np.vstack([X, asked])
+        )
+        given, due = np.concatenate([np.ravel(fit.y) for fit in fits]), y[np.concatenate(rows)]
+        if self.tree_class == "DecisionTreeClassifier":
+            # The classes may have been renamed, in either order.
+            given, due = given == np.unique(given)[-1], due == 1
+            if given[0] != due[0]:
+                given, said = ~given, 1 - said
+        expect(
+            np.allclose(given, due, atol=1e-5), "Each tree's rows should keep their own targets."
+        )
+        predictions = getattr(self.student, f"test_{self.name}")(asked, model)
+        return Ensemble(
+            shares / shares.sum(axis=1, keepdims=True),
+            *np.hsplit(said, [len(X)]),
+            as_vector(predictions, f"The result of test_{self.name}", len(asked)),
+        )
+
+    @staticmethod
+    def _locate(fit, X):
+        order = np.argsort(X, axis=None)
+        found = np.searchsorted(X.flat[order], np.asarray(fit.X, dtype=float) - 1e-5)
+        rows, columns = np.unravel_index(order[np.minimum(found, X.size - 1)], X.shape)
+        rows, columns = rows[:, 0], columns[0]
+        expect(
+            np.allclose(fit.X, X[np.ix_(rows, columns)], atol=1e-5),
+            "Each tree should be fitted to rows of the training data, as they were given.",
+        )
+        return rows, columns
