@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt
 
+from grader.policy import Policy
+
 
 def _tidy(marks: float) -> float:
     return int(marks) if marks == int(marks) else round(marks, 6)
@@ -45,6 +47,8 @@ class FileRules(Record):
     keep_name: bool = False
     keep_cells: bool = False
     anonymous: bool = False
+    # Whether a .py file may be handed in, in place of a notebook.
+    scripts: bool = False
 
 
 class Question(Record):
@@ -65,6 +69,7 @@ class Settings(Record):
     follow_through: bool = True
     limits: Limits = Limits()
     rules: FileRules = FileRules()
+    policy: Policy = Policy()
     questions: list[Question] = Field(min_length=1)
 
 
@@ -107,6 +112,8 @@ class Submission(Record):
     files: dict[str, bytes] = Field(repr=False)
     # True where the layout, not the student, chose the file's name, as in class/ada.ipynb.
     renamed: bool = False
+    # The reference and other trial answers may be scripts, and the file rules pass them by.
+    by_staff: bool = False
 
     @cached_property
     def fingerprint(self) -> str:
@@ -144,6 +151,16 @@ class Status(StrEnum):
     GRADED = "graded"
     NEEDS_REVIEW = "needs_review"
     UNREADABLE = "unreadable"
+
+
+# The findings that are a student's own doing, and so may carry a penalty or a refusal.
+RULE_FINDINGS = {
+    "file-name": "A notebook does not have the name that the paper asks for",
+    "cell-added": "A cell was added",
+    "cell-removed": "A cell was removed",
+    "not-anonymous": "The file holds a name or student number",
+    "notebook-missing": "A notebook was not handed in",
+}
 
 
 class Finding(Record):

@@ -1,0 +1,94 @@
+"""One run of one test: the forks that it opens, and what they report."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from grader.model import Check
+from grader.runtime.box import Mishap
+from grader.runtime.remote import Handle, Line, Remote
+from grader.runtime.run import Run
+
+
+def derive_seed(secret: str, *purpose: object) -> int:
+    """One-way, so that the seed which a sandbox is given tells nothing of any other."""
+    return int.from_bytes(hashlib.sha256(repr((secret, *purpose)).encode()).digest()[:16])
+
+
+class Attempt:
+    def __init__(
+        self,
+        check: Check,
+        secret: str,
+        run: Run,
+        reference_run: Callable[[], Run],
+        swap: Sequence[str] = (),
+        rewind: Sequence[str] = (),
+    ) -> None:
+        self.check = check
+        self.run = run
+        self.student = Remote(self._student_line)
+        self.reference = Remote(self._reference_line)
+        self.breach: Any = None
+        self.printed = ""
+        self.stood_in: set[str] = set()
+        self.reused: list[str] = []
+        self.line: Line | None = None
+        self._secret = secret
+        self._reference_run = reference_run
+        self._swap, self._rewind = swap, rewind
+        self._open: dict[str, Line] = {}
+
+    @property
+    def fetched(self) -> list[str]:
+        return self.line.fetched if self.line else []
+
+    def seed_for(self, purpose: str) -> int:
+        return derive_seed(self._secret, self.check.id, purpose)
+
+    def _student_line(self) -> Line:
+        if "student" not in self._open:
+            line = self.line = self._open["student"] = Line(lambda: self.run, self.check.after)
+            self.reused = line.reused
+            seed = self.seed_for("student")
+            line.request("begin", line.box.folder, seed, self.check.forbid, list(self._rewind))
+            if self._swap:
+                line.request("swap", {name: self._stand_in(name) for name in self._swap})
+        return self._open["student"]
+
+    def _reference_line(self) -> Line:
+        if "reference" not in self._open:
+            line = self._open["reference"] = Line(self._reference_run, self.check.after)
+            line.request("begin", line.box.folder, self.seed_for("reference"), [], [])
+        return self._open["reference"]
+
+    def _stand_in(self, name: str) -> Callable[..., Any]:
+        """The reference's function stays in its own sandbox. The student's only calls it."""
+        found: list[Handle] = []
+
+        def function(*arguments: Any, **keywords: Any) -> Any:
+            self.stood_in.add(name)
+            found[:] = found or [self.reference[name]]
+            return found[0]._call("relay", arguments, keywords)
+
+        return function
+
+    def end_case(self) -> None:
+        lines, self._open = self._open, {}
+        if reference := lines.get("reference"):
+            with suppress(Mishap):
+                reference.close()
+        if student := lines.get("student"):
+            try:
+                if not student.mishap:
+                    self._read_report(student)
+            finally:
+                student.close()
+
+    def _read_report(self, line: Line) -> None:
+        match line.request("report"):
+            case {"breach": breach, "printed": str(printed)}:
+                self.breach, self.printed = self.breach or breach, printed[:4000]
+            case _:
+                raise line.box.mishap("garbled")

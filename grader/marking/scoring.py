@@ -1,0 +1,57 @@
+"""Settles each test in turn, so that one mistake costs its marks once."""
+
+from collections.abc import Callable, Sequence
+
+from grader.marking.outline import foundations, in_working_order, named
+from grader.marking.results import result_of
+from grader.model import Check, CheckResult, Outcome
+from grader.submission.rules import listed
+
+# Runs one test, with the reference's version of these functions in place of the student's.
+Trial = Callable[[Check, Sequence[str]], CheckResult]
+
+_COSTLY = (Outcome.TIMED_OUT, Outcome.OVER_LIMIT)
+
+
+def settle(checks: list[Check], trial: Trial, follow_through: bool) -> dict[str, CheckResult]:
+    results: dict[str, CheckResult] = {}
+    for check in in_working_order(checks):
+        results[check.id] = settle_one(checks, check, results, trial, follow_through)
+    return results
+
+
+def settle_one(
+    checks: list[Check],
+    check: Check,
+    results: dict[str, CheckResult],
+    trial: Trial,
+    follow_through: bool,
+) -> CheckResult:
+    """`results` has those of the tests that this one builds on or requires."""
+    for required in named(checks, check.requires):
+        outcome = results[required.id].outcome if required is not check else Outcome.PASSED
+        if outcome is not Outcome.PASSED:
+            outcome = outcome if outcome is Outcome.GRADER_FAULT else Outcome.FAILED
+            return result_of(check, outcome, f"These marks need {required.id} to pass.")
+    bases = foundations(checks, check) if follow_through else []
+    failed = [base for base in bases if results[base.id].outcome is not Outcome.PASSED]
+    swap = sorted({name for base in failed for name in base.functions} - set(check.functions))
+    # Where the function underneath never ends, each test above it need not wait to find that out.
+    swap_first = any(results[base.id].outcome in _COSTLY for base in failed)
+    order = [(), swap] if not swap_first else [swap, ()]
+    tried = {}
+    for stand_ins in order if swap else [()]:
+        result = tried[bool(stand_ins)] = trial(check, stand_ins)
+        if result.outcome is Outcome.PASSED:
+            return _credited(result)
+        if stand_ins and result.outcome in (*_COSTLY, Outcome.NOT_ANSWERED):
+            break
+    # With the mistakes underneath taken away, the message is about this question's own code.
+    return tried.get(True) or tried[False]
+
+
+def _credited(result: CheckResult) -> CheckResult:
+    if not result.follow_through:
+        return result
+    message = f"Passed by follow-through, with a correct {listed(result.follow_through)} in place of yours."
+    return result.model_copy(update={"message": message})

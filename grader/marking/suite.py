@@ -1,0 +1,155 @@
+"""The pytest plugin: collects an assignment's tests once, then runs any of them on request."""
+
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pytest
+from pydantic import ValidationError
+
+from grader.course.native import PUBLIC_CHECKS
+from grader.errors import CourseError
+from grader.marking.attempt import Attempt
+from grader.model import Assignment, Check
+from grader.runtime.remote import Remote
+from grader.submission.plan import asked_for
+
+_UNUSED_PLUGINS = """
+    cacheprovider capture doctest faulthandler junitxml logging pastebin stepwise threadexception
+    unraisableexception unittest warnings
+"""
+
+
+class Suite:
+    def __init__(self, assignment: Assignment, serve: Callable[["Suite"], None]) -> None:
+        self.checks: list[Check] = []
+        self._assignment = assignment
+        self._serve = serve
+        self._public_dir = assignment.template_dir / PUBLIC_CHECKS
+        self._items: dict[str, list[pytest.Function]] = {}
+        self._problems: list[str] = []
+        self._errors: list[BaseException] = []
+        self._finished = 0
+        self._attempt: Attempt
+
+    def open(self) -> None:
+        """Collects the tests, and calls `serve` with pytest's session still open."""
+        tests = self._assignment.tests_dir
+        folders = [str(path) for path in dict.fromkeys([tests, self._public_dir]) if path.is_dir()]
+        sys.path += folders
+        sys.dont_write_bytecode = True
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+            os.environ.pop(name, None)
+        options = [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
+        options += ["-qq", "-c", os.devnull, "--import-mode=importlib", "--noconftest"]
+        options += [f"--rootdir={os.path.commonpath(folders)}", "--continue-on-collection-errors"]
+        if (tests / "conftest.py").exists():
+            options += ["-pconftest"]
+        try:
+            pytest.main([*options, *folders], plugins=[self])
+        except ImportError as error:
+            self._problems.append(self._locate(error))
+        raise CourseError(self._problems[0] if self._problems else f"pytest cannot run {tests}.")
+
+    def run(self, check_id: str, attempt: Attempt) -> BaseException | None:
+        """Returns what stopped the test. None means that each of its cases ran to its end."""
+        self._attempt, self._errors, self._finished = attempt, [], 0
+        for item in self._items[check_id]:
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+            if self._errors:
+                return self._errors[0]
+        ran = self._finished == len(self._items[check_id])
+        return None if ran else RuntimeError("the test did not run")
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.addinivalue_line("markers", "marks: the question that a test marks")
+
+    def pytest_exception_interact(self, node: Any, call: pytest.CallInfo[Any]) -> None:
+        if call.when == "collect" and call.excinfo:
+            self._problems.append(self._locate(call.excinfo.value, node.path))
+
+    def _locate(self, error: BaseException, path: Path | None = None) -> str:
+        error = error.__cause__ or error
+        folders = (str(self._assignment.tests_dir), str(self._public_dir))
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [f"{f.filename}:{f.lineno}" for f in frames if f.filename.startswith(folders)]
+        if isinstance(error, SyntaxError):
+            return f"{error.filename}:{error.lineno}: SyntaxError: {error.msg}"
+        return f"{places[-1] if places else path}: {type(error).__name__}: {error}"
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        try:
+            for item in session.items:
+                assert isinstance(item, pytest.Function)
+                self._declare(item)
+            if not self._problems:
+                self._serve(self)
+        except CourseError as error:
+            self._problems.append(str(error))
+        return True
+
+    def _declare(self, item: pytest.Function) -> None:
+        code = inspect.unwrap(item.function).__code__
+        location = f"{code.co_filename}:{code.co_firstlineno}"
+        marker = item.get_closest_marker("marks")
+        if marker is None:
+            raise CourseError(f"{location}: {item.originalname} has no @marks(...).")
+        fields = dict(marker.kwargs)
+        if fields["functions"] is None:
+            asked = [asked_for(cells) for cells in self._assignment.notebooks.values()]
+            is_function = any(fields["question"] in names for names in asked)
+            fields["functions"] = [fields["question"]] * is_function
+        title = (inspect.getdoc(item.function) or "").partition("\n")[0]
+        public = self._public_dir in item.path.parents
+        try:
+            check = Check(**fields, title=title or fields["id"], public=public, location=location)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise CourseError(f"{location}: {problem['loc'][0]}: {problem['msg']}") from error
+        known = {"request", *item._fixtureinfo.name2fixturedefs}
+        for unknown in sorted(set(item.fixturenames) - known):
+            raise CourseError(f"{location}: there is no fixture named {unknown}.")
+        if public and "reference" in item.fixturenames:
+            raise CourseError(f"{location}: a public check cannot use the reference.")
+        if check not in self.checks:
+            self.checks.append(check)
+        self._items.setdefault(check.id, []).append(item)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> pytest.TestReport:
+        """Keeps the exception itself. Pytest's own report of it takes longer than most tests."""
+        if call.excinfo:
+            self._errors.append(call.excinfo.value)
+        self._finished += call.when == "call" and not call.excinfo
+        outcome: Any = "failed" if call.excinfo else "passed"
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, call.when)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> bool:
+        # Without logging, since the terminal's reporter would keep every report for ever.
+        from _pytest.runner import runtestprotocol
+
+        runtestprotocol(item, log=False)
+        return True
+
+    @pytest.fixture
+    def student(self) -> Iterator[Remote]:
+        yield self._attempt.student
+        self._attempt.end_case()
+
+    @pytest.fixture
+    def reference(self) -> Remote:
+        return self._attempt.reference
+
+    @pytest.fixture
+    def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
+        case = request.node.name.partition("[")[2]
+        return np.random.default_rng(self._attempt.seed_for(f"data {case}"))

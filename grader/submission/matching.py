@@ -1,0 +1,59 @@
+"""Finds which cell of the template each of the student's cells came from.
+
+Editors drop ids and metadata, and students copy, merge and move cells, so the evidence is taken in
+order of strength: id, exact text, the names defined, similar text, and last of all position.
+"""
+
+import re
+from collections import Counter
+
+from grader.model import Cell
+from grader.submission.source import bound_names
+
+_ALIKE = 0.5
+
+
+def match_cells(template: list[Cell], cells: list[Cell]) -> list[int | None]:
+    """For each cell, its index in the template. A copied cell has the same index as its original."""
+    by_id = {cell.id: index for index, cell in enumerate(template) if cell.id}
+    texts = Counter(cell.source.strip() for cell in template)
+    by_text = {c.source.strip(): i for i, c in enumerate(template) if texts[c.source.strip()] == 1}
+    by_name: dict[str, int] = {}
+    for index, cell in enumerate(template):
+        for name in bound_names(cell.source) if cell.role == "answer" else ():
+            by_name.setdefault(name, index)
+    words = [_words(cell) for cell in template]
+
+    matches = [by_id.get(cell.id, by_text.get(cell.source.strip())) for cell in cells]
+    for number, cell in enumerate(cells):
+        if matches[number] is None and cell.kind == "code":
+            named = {by_name[name] for name in bound_names(cell.source) if name in by_name}
+            matches[number] = min(named.difference(matches), default=None)
+    for number, cell in enumerate(cells):
+        if matches[number] is None:
+            matches[number] = _most_alike(cell, template, words, set(matches))
+    for number, cell in enumerate(cells):
+        before = matches[number - 1] if number else -1
+        if matches[number] is None and before is not None and before + 1 < len(template):
+            expected = template[before + 1]
+            if expected.role == "answer" and expected.kind == cell.kind:
+                matches[number] = None if before + 1 in matches else before + 1
+    return matches
+
+
+def _words(cell: Cell) -> set[str]:
+    text = re.sub(r"#.*", "", cell.source) if cell.kind == "code" else cell.source
+    return set(re.findall(r"\w+", text[:20_000]))
+
+
+def _most_alike(
+    cell: Cell, template: list[Cell], words: list[set[str]], taken: set[int | None]
+) -> int | None:
+    own = _words(cell)
+    likeness = {
+        index: len(own & words[index]) / len(own | words[index])
+        for index, candidate in enumerate(template)
+        if own and index not in taken and candidate.kind == cell.kind
+    }
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return best if best is not None and likeness[best] > _ALIKE else None

@@ -1,0 +1,219 @@
+"""Everything that can be learnt from a submission without running it."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from grader.errors import Unreadable
+from grader.model import Assignment, Cell, CellResult, Finding, Submission
+from grader.submission.files import unpack
+from grader.submission.matching import match_cells
+from grader.submission.notebook import read_notebook, read_script
+from grader.submission.plan import Plan, answered, asked_for, make_plan
+from grader.submission.rules import cell_findings, listed
+from grader.submission.source import bound_names
+
+MAX_NOTEBOOKS = 50
+
+
+@dataclass
+class Prepared:
+    # By the name of the template's notebook. One that was not handed in has no plan.
+    plans: dict[str, Plan] = field(default_factory=dict)
+    cells: list[CellResult] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    functions: dict[str, bool] = field(default_factory=dict)
+    # The labels of the student's cells that stand for each (notebook, id of a template's cell).
+    labels: dict[tuple[str, str], list[str]] = field(default_factory=dict)
+    # Whether one of the findings is something that a person should look at.
+    doubtful: bool = False
+
+    def doubt(self, code: str, message: str) -> None:
+        self.findings.append(Finding(code=code, message=message))
+        self.doubtful = True
+
+
+@dataclass
+class _Candidate:
+    """One of the student's files, taken as an answer to one notebook of the template."""
+
+    notebook: str
+    template: list[Cell]
+    path: str
+    cells: list[Cell]
+
+    @cached_property
+    def matches(self) -> list[int | None]:
+        return match_cells(self.template, self.cells)
+
+    @cached_property
+    def answers(self) -> int:
+        functions = asked_for(self.template)
+        changed = {
+            index
+            for cell, index in zip(self.cells, self.matches, strict=True)
+            if index is not None
+            and self.template[index].role == "answer"
+            and functions.keys().isdisjoint(bound_names(self.template[index].source))
+            and self.template[index].source.strip() != cell.source.strip()
+        }
+        return len(functions.keys() & answered(self.cells)) + len(changed)
+
+    @cached_property
+    def likeness(self) -> float:
+        return likeness(self.template, self.cells)
+
+    @property
+    def well_named(self) -> bool:
+        return PurePosixPath(self.path).stem == PurePosixPath(self.notebook).stem
+
+    @property
+    def code(self) -> list[str]:
+        return [cell.source for cell in self.cells if cell.kind == "code"]
+
+
+def likeness(template: list[Cell], cells: list[Cell]) -> float:
+    """The share of the template's functions, or of its cells, that these cells have."""
+    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+    defined = set(re.findall(r"^[ \t]*(?:(?:def|class) +(\w+)|(\w+) *=)", code, re.MULTILINE))
+    names = {function or variable for function, variable in defined}
+    texts = {cell.source.strip() for cell in cells} | {cell.id for cell in cells if cell.id}
+    functions = asked_for(template)
+    present = sum(cell.source.strip() in texts or cell.id in texts for cell in template)
+    return max(len(names & functions.keys()) / (len(functions) or 1), present / len(template))
+
+
+def read_notebooks(
+    files: dict[str, bytes], scripts: bool
+) -> tuple[dict[str, list[Cell]], dict[str, Unreadable]]:
+    """The files that could be an answer, and why the others that should have been are not."""
+    if not files:
+        raise Unreadable("The submission has no files.")
+    suffixes = (".ipynb", ".py") if scripts else (".ipynb",)
+    paths = [path for path in files if path.lower().endswith(suffixes)]
+    if len(paths) > MAX_NOTEBOOKS:
+        raise Unreadable(
+            f"The submission has {len(paths)} notebooks; the limit is {MAX_NOTEBOOKS}."
+        )
+    notebooks, failures = {}, {}
+    # Browsers add .json or .txt to a download's name, so without a notebook try everything.
+    for path in paths or list(files)[:MAX_NOTEBOOKS]:
+        try:
+            reader = read_script if scripts and path.lower().endswith(".py") else read_notebook
+            notebooks[path] = reader(path, files[path])
+        except Unreadable as error:
+            failures[path] = error
+    if not notebooks and (paths or len(files) == 1):
+        raise next(iter(failures.values()))
+    if not notebooks:
+        raise Unreadable(f"There is no notebook (.ipynb) among {listed(list(files))}.")
+    return notebooks, failures if paths else {}
+
+
+def prepare(assignment: Assignment, submission: Submission) -> Prepared:
+    files = unpack(submission)
+    notebooks, failures = read_notebooks(files, assignment.rules.scripts or submission.by_staff)
+    prepared = Prepared()
+    chosen = _choose(assignment, notebooks, prepared)
+    for error in failures.values():
+        prepared.doubt("unreadable-file", str(error))
+    for name, template in assignment.notebooks.items():
+        prepared.functions |= dict.fromkeys(asked_for(template), False)
+        if name in chosen:
+            _add(prepared, assignment, submission, chosen[name], files)
+        else:
+            prepared.doubt("notebook-missing", f"No file looks like an answer to {name}.")
+    if not chosen:
+        # Staff can still read what was handed in.
+        path, cells = next(iter(notebooks.items()))
+        prepared.cells = _shown(cells, _labels(cells, ""), path)
+    return prepared
+
+
+def _choose(
+    assignment: Assignment, notebooks: dict[str, list[Cell]], prepared: Prepared
+) -> dict[str, _Candidate]:
+    candidates = []
+    for path, cells in notebooks.items():
+        options = [_Candidate(*notebook, path, cells) for notebook in assignment.notebooks.items()]
+        best = max(options, key=lambda option: (option.likeness, option.well_named))
+        # Without functions to look for, a wholly rewritten notebook cannot be told from a wrong one.
+        if best.likeness or (len(options) == 1 and not asked_for(best.template)):
+            candidates.append(best)
+    candidates.sort(key=lambda option: (option.answers, option.well_named), reverse=True)
+    chosen: dict[str, _Candidate] = {}
+    for candidate in candidates:
+        chosen.setdefault(candidate.notebook, candidate)
+    for best in chosen.values():
+        rivals = [c for c in candidates if c.notebook == best.notebook and c is not best]
+        if rivals:
+            others = listed([rival.path for rival in rivals])
+            message = f"{best.path} was marked, as the most complete answer, and not {others}."
+            prepared.findings.append(Finding(code="several-notebooks", message=message))
+            prepared.doubtful |= any(
+                rival.answers
+                and rival.code != best.code
+                and (rival.answers == best.answers or not best.well_named)
+                for rival in rivals
+            )
+    return chosen
+
+
+def _labels(cells: list[Cell], suffix: str) -> list[str]:
+    return [f"cell {number}{suffix}" for number in range(1, len(cells) + 1)]
+
+
+def _shown(cells: list[Cell], labels: list[str], notebook: str) -> list[CellResult]:
+    return [
+        CellResult(label=label, notebook=notebook, kind=cell.kind, source=cell.source)
+        for cell, label in zip(cells, labels, strict=True)
+    ]
+
+
+def _add(
+    prepared: Prepared,
+    assignment: Assignment,
+    submission: Submission,
+    chosen: _Candidate,
+    files: dict[str, bytes],
+) -> None:
+    template, cells, matches = chosen.template, chosen.cells, chosen.matches
+    labels = _labels(cells, f" of {chosen.notebook}" if len(assignment.notebooks) > 1 else "")
+    path = PurePosixPath(chosen.path)
+    beside = {
+        str(PurePosixPath(name).relative_to(path.parent)): data
+        for name, data in files.items()
+        if name != chosen.path
+        and not name.endswith(".ipynb")
+        and path.parent in PurePosixPath(name).parents
+    }
+    beside |= {name: file.read_bytes() for name, file in assignment.data_files.items()}
+    prepared.plans[chosen.notebook] = make_plan(template, cells, matches, labels, beside)
+    prepared.cells += _shown(cells, labels, chosen.notebook)
+
+    functions, done = asked_for(template), answered(cells)
+    prepared.functions |= {name: name in done for name in functions}
+    homes = {
+        name: cell for cell in template for name in functions.keys() & bound_names(cell.source)
+    }
+    for cell, index, label in zip(cells, matches, labels, strict=True):
+        names = functions.keys() & bound_names(cell.source) if cell.kind == "code" else set()
+        origins = [homes[name] for name in names] + ([] if index is None else [template[index]])
+        for cell_id in {origin.id for origin in origins}:
+            prepared.labels.setdefault((chosen.notebook, cell_id), []).append(label)
+        if cell.kind != "code" and all(cell.source != origin.source for origin in origins):
+            unrun = (functions.keys() - done) & answered([Cell(source=cell.source)])
+            if unrun:
+                message = f"{listed(sorted(unrun))} is in {label}, which is text and so is not run."
+                prepared.doubt("answer-not-code", message)
+
+    if submission.by_staff:
+        return
+    is_script = path.suffix == ".py"
+    right_name = chosen.well_named and (is_script or path.suffix == ".ipynb")
+    if assignment.rules.keep_name and not submission.renamed and not right_name:
+        message = f"The file is named {path.name}; the paper asks for {chosen.notebook}."
+        prepared.findings.append(Finding(code="file-name", message=message))
+    rules = assignment.rules.model_copy(update={"keep_cells": False} if is_script else {})
+    prepared.findings += cell_findings(rules, template, cells, matches, labels)
