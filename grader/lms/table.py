@@ -78,9 +78,11 @@ def read_table(name: str, data: bytes) -> Table:
         raise BadTable(f"{name} is over the limit of {MAX_TABLE_BYTES // 1_000_000} MB.")
     if data.startswith(_WORKBOOK_STARTS):
         raise BadTable(f"{name} is a workbook or a zip, not a text table. Save it as CSV.")
-    found = charset_normalizer.from_bytes(
+    readings = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
+    )
+    # Any bytes pass for cp1252, and the library's own ranking can prefer it to valid UTF-8.
+    found = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if found is None or "\0" in str(found):
         raise BadTable(f"{name} is not text in a known encoding. Save it as CSV UTF-8.")
     text = str(found).removeprefix(_BOM)

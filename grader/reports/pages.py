@@ -10,6 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from grader.model import CellResult, Outcome, QuestionResult, Result
+from grader.policy import after_penalties
 from grader.reports import markup
 
 HTML_DIR = Path(__file__).parent / "html"
@@ -44,13 +45,13 @@ def environment(*folders: Path) -> jinja2.Environment:
         markdown=markup.markdown,
         output=markup.output,
     )
-    pages.globals.update(inline=_inline, inline_hash=_inline_hash)
+    pages.globals.update(after_penalties=after_penalties, inline=_inline, inline_hash=_inline_hash)
     return pages
 
 
 def standalone(template: str, **values: Any) -> bytes:
     """A page that works as a file on its own."""
-    return _shared().get_template(template).render(values).encode(errors="replace")
+    return _shared().get_template(f"files/{template}").render(values).encode(errors="replace")
 
 
 def marks(value: float | None) -> str:

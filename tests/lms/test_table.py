@@ -11,7 +11,7 @@ NAMES = ["Zoë Müller", "Quill, Ada", "José Ñ", 'Al "Bo" O’Neil', "a;b", "t
 ENCODINGS = [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be")]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@settings(max_examples=150)
 @given(
     body=st.lists(st.lists(st.sampled_from(NAMES), min_size=3, max_size=3), min_size=1, max_size=6),
     form=st.sampled_from([*ENCODINGS, ("", "cp1252")]),
@@ -35,7 +35,7 @@ def test_a_table_is_written_back_as_it_was_saved(body, form, separator, ending, 
     assert list(csv.reader(io.StringIO(changed, newline=""), delimiter=separator)) == rows
 
 
-@pytest.mark.parametrize("name", ["李明", "Ðặng Thị", "Ольга", "محمد", "Łukasz Żółć", "É", "ß😀"])
+@pytest.mark.parametrize("name", ["李明", "Ðặng Thị", "Ольга", "محمد", "Łukasz Żółć", "ь", "bhÖb"])
 def test_utf8_is_never_taken_for_another_encoding(name):
     assert read_table("r.csv", f"id,name\n1,{name}\n".encode()).rows[1] == ["1", name]
 

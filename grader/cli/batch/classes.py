@@ -1,0 +1,64 @@
+"""From a command's PATH, --course and -a to a class and its assignment."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from grader.cli.batch.folder import ReportFolder
+from grader.course import find_course
+from grader.errors import Unreadable, UsageError
+from grader.lms.download import Download, open_download
+from grader.lms.entries import DiskEntry
+from grader.model import Assignment
+
+_OWN_FOLDERS = ("results", "feedback", "staff", "attempts", "pairs")
+
+
+@contextmanager
+def open_class(
+    options: argparse.Namespace, out: ReportFolder, sheet: Path | None = None
+) -> Iterator[tuple[Assignment, Download]]:
+    path: Path = options.path
+    if not path.exists():
+        raise UsageError(f"{path} does not exist.")
+    if path.is_file() and path.suffix.lower() == ".ipynb":
+        raise UsageError(f"{path} is one notebook. Give a folder or a zip, or use grade-one.")
+    if path.resolve() == out.path or any(
+        path.resolve().is_relative_to(out.path / name) for name in _OWN_FOLDERS
+    ):
+        raise UsageError("The report would be mixed with the submissions. Choose another --out.")
+    course = find_course(options.course)
+
+    def ignore(entry: Path) -> bool:
+        return out.is_report(entry) or (sheet is not None and entry.resolve() == sheet.resolve())
+
+    with open_download(path, ignore=ignore) as download:
+        if not download.hand_ins:
+            raise UsageError(f"{path} holds no submissions.")
+        _check_outside(out, download)
+        name = options.assignment or _named_by_folders(download, course.names)
+        try:
+            assignment = course.choose(download.readable(), name)
+        except Unreadable as error:
+            raise UsageError(
+                f"Nothing in {path} can be read. Name the assignment with -a."
+            ) from error
+        download.narrow(assignment.name, course.names)
+        if not download.hand_ins:
+            raise UsageError(f"{path} holds no submissions for {assignment.name}.")
+        yield assignment, download
+
+
+def _named_by_folders(download: Download, known: list[str]) -> str | None:
+    names = sorted(download.assignments(known))
+    if len(names) > 1:
+        raise UsageError(f"The students have folders for {', '.join(names)}. Choose one with -a.")
+    return names[0] if names else None
+
+
+def _check_outside(out: ReportFolder, download: Download) -> None:
+    for hand_in in download.hand_ins:
+        for entry, _ in hand_in.parts:
+            if isinstance(entry, DiskEntry) and out.path.is_relative_to(entry.path.resolve()):
+                raise UsageError(f"--out is inside {hand_in.name}'s submission. Choose another.")
