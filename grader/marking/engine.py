@@ -46,6 +46,10 @@ class Sitting:
                 raise
             return results.result_of(check, Outcome.GRADER_FAULT, results.FAULT_MESSAGE, str(fault))
 
+    def fetched(self) -> list[str]:
+        """The notebook's names that the last test asked for."""
+        return self._marker.call("fetched")
+
 
 class Engine:
     def __init__(

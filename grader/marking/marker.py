@@ -48,6 +48,7 @@ class Marker:
         self._checks = {check.id: check for check in suite.checks}
         self._runs: dict[str, Run] = {}
         self._references: dict[str, Run] = {}
+        self._fetched: list[str] = []
         self._sound: dict[tuple[str, int], CheckResult] = {}
 
     def checks_collected(self) -> list[Check]:
@@ -73,7 +74,7 @@ class Marker:
         check = self._checks[check_id]
         run = self._runs[self._assignment.notebook_of(check.question)]
         attempt, error = self._attempt(check, run, seed, swap)
-        result = judge(attempt, error)
+        result, self._fetched = judge(attempt, error), attempt.fetched
         if result.outcome in (Outcome.FAILED, Outcome.ERROR, Outcome.NOT_ANSWERED):
             if rewind := [name for name in attempt.fetched if name in attempt.reused]:
                 second, second_error = self._attempt(check, run, seed, swap, rewind)
@@ -84,6 +85,9 @@ class Marker:
         if result.outcome is Outcome.PASSED:
             return result.model_copy(update={"follow_through": sorted(attempt.stood_in)})
         return result
+
+    def fetched(self) -> list[str]:
+        return self._fetched
 
     def _start(self, plan: Plan, notebook: str) -> Run:
         own = [

@@ -26,8 +26,9 @@ def settle_one(
     results: dict[str, CheckResult],
     trial: Trial,
     follow_through: bool,
+    swap_first: bool = False,
 ) -> CheckResult:
-    """`results` has those of the tests that this one builds on or requires."""
+    """`results` has the tests that this one needs. The order of the tries changes no mark."""
     for required in named(checks, check.requires):
         outcome = results[required.id].outcome if required is not check else Outcome.PASSED
         if outcome is not Outcome.PASSED:
@@ -37,15 +38,15 @@ def settle_one(
     failed = [base for base in bases if results[base.id].outcome is not Outcome.PASSED]
     swap = sorted({name for base in failed for name in base.functions} - set(check.functions))
     # Where the function underneath never ends, each test above it need not wait to find that out.
-    swap_first = any(results[base.id].outcome in _COSTLY for base in failed)
+    swap_first |= any(results[base.id].outcome in _COSTLY for base in failed)
     order = [(), swap] if not swap_first else [swap, ()]
     tried = {}
     for stand_ins in order if swap else [()]:
         result = tried[bool(stand_ins)] = trial(check, stand_ins)
         if result.outcome is Outcome.PASSED:
             return _credited(result)
-        if stand_ins and result.outcome in (*_COSTLY, Outcome.NOT_ANSWERED):
-            break
+        if result.outcome is Outcome.GRADER_FAULT:
+            return result
     # With the mistakes underneath taken away, the message is about this question's own code.
     return tried.get(True) or tried[False]
 

@@ -21,6 +21,7 @@ MAX_NOTEBOOKS = 50
 class Prepared:
     # By the name of the template's notebook. One that was not handed in has no plan.
     plans: dict[str, Plan] = field(default_factory=dict)
+    originals: dict[str, list[Cell]] = field(default_factory=dict)
     cells: list[CellResult] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     functions: dict[str, bool] = field(default_factory=dict)
@@ -190,6 +191,7 @@ def _add(
     }
     beside |= {name: file.read_bytes() for name, file in assignment.data_files.items()}
     prepared.plans[chosen.notebook] = make_plan(template, cells, matches, labels, beside)
+    prepared.originals[chosen.notebook] = cells
     prepared.cells += _shown(cells, labels, chosen.notebook)
 
     functions, done = asked_for(template), answered(cells)

@@ -1,0 +1,146 @@
+"""What students get, and the checks that it gives nothing away."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+
+from grader.authoring.answers import blank_of, reference_cells
+from grader.course import reference_solution
+from grader.course.native import PUBLIC_CHECKS
+from grader.course.regions import stray_marker
+from grader.course.released import MANIFEST, manifest_of
+from grader.errors import CourseError, Unreadable, UsageError
+from grader.marking import Engine
+from grader.model import Assignment, Outcome, Result
+from grader.submission import source
+from grader.submission.files import files_below
+from grader.submission.notebook import read_notebook
+from grader.submission.plan import answered, asked_for
+
+# The share of an answer's lines that the student's copy must hold to count as giving it away.
+_GIVEN_AWAY = 0.8
+
+
+def student_files(assignment: Assignment) -> dict[str, bytes]:
+    """Raises CourseError if any of them holds a solution."""
+    files = {name: _clean_notebook(assignment, name) for name in assignment.notebooks}
+    files |= {name: path.read_bytes() for name, path in assignment.data_files.items()}
+    for path in files_below(assignment.template_dir / PUBLIC_CHECKS, links=True):
+        files[path.relative_to(assignment.template_dir).as_posix()] = path.read_bytes()
+    for leak in leaks(assignment, files):
+        raise CourseError(f"The student's copy of {assignment.name} holds a solution: {leak}")
+    return files | {MANIFEST: manifest_of(assignment)}
+
+
+def _clean_notebook(assignment: Assignment, name: str) -> bytes:
+    """Built afresh, so that no output, metadata or unused attachment comes along."""
+    original = json.loads((assignment.template_dir / name).read_bytes())
+    attached = [entry.get("attachments") or {} for entry in original.get("cells", [])]
+    cells = []
+    for number, cell in enumerate(assignment.notebooks[name]):
+        made = getattr(nbformat.v4, f"new_{cell.kind}_cell")(cell.source)
+        made.id = cell.id
+        pictures = attached[number] if attached else {}
+        if used := {key: pictures[key] for key in pictures if f"attachment:{key}" in cell.source}:
+            made.attachments = used
+        cells.append(made)
+    kept = ("kernelspec", "language_info")
+    metadata = {key: value for key, value in original.get("metadata", {}).items() if key in kept}
+    notebook = nbformat.v4.new_notebook()
+    notebook.update(cells=cells, metadata=metadata)
+    return (nbformat.writes(notebook) + "\n").encode()
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"\s+", "", text)
+
+
+def leaks(assignment: Assignment, files: dict[str, bytes]) -> Iterator[str]:
+    texts = {
+        name: data.decode(errors="replace")
+        for name, data in files.items()
+        if name.lower().endswith((".py", ".r", ".md", ".txt"))
+    }
+    for name, cells in assignment.notebooks.items():
+        texts[name] = "\n".join(cell.source for cell in cells)
+        for cell in cells:
+            if marker := stray_marker(cell.source):
+                yield f"cell {cell.id} of {name} has the marker {marker!r}."
+    if assignment.released:
+        return
+    answers = list(_answers(assignment))
+    for name, text in texts.items():
+        squeezed = _squeezed(text)
+        for function, lines in answers:
+            if sum(line in squeezed for line in lines) >= _GIVEN_AWAY * len(lines):
+                yield f"{name} has the reference's code for {function}."
+
+
+def _answers(assignment: Assignment) -> Iterator[tuple[str, list[str]]]:
+    """The lines of each function that the reference has and students are to write."""
+    for name, cells in reference_cells(assignment).items():
+        template = [cell for cell in assignment.notebooks[name] if cell.role == "answer"]
+        wanted = {name for cell in template for name in source.bound_names(cell.source)}
+        given = {_squeezed(c.source) for c in template if source.has_stub(c.source)}
+        for cell in cells:
+            for node in source.parse(cell.source)[0] if cell.kind == "code" else ():
+                if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in wanted:
+                    body = node.body[bool(ast.get_docstring(node)) :] or node.body
+                    text = cell.source.split("\n")[body[0].lineno - 1 : node.end_lineno]
+                    lines = [_squeezed(line.partition("#")[0]) for line in text]
+                    lines = [line for line in lines if len(line) > 5]
+                    # A helper that is handed out whole, beside the stubs, is not an answer.
+                    helper = node.name not in asked_for(template) and any(
+                        _squeezed(ast.get_source_segment(cell.source, node) or "") in each
+                        for each in given
+                    )
+                    if lines and not helper:
+                        yield node.name, lines
+
+
+def release(engine: Engine, assignment: Assignment, folder: Path) -> list[str]:
+    if assignment.released:
+        raise UsageError("This folder is already a release. Name the course with --course.")
+    files = student_files(assignment)
+    if assignment.template_dir.parents[1] / "templates" in (folder.resolve() / "x").parents:
+        raise UsageError(f"{folder} is among the course's templates. Choose another folder.")
+    _refuse_to_overwrite_work(assignment, folder)
+    reference = engine.grade(assignment, reference_solution(assignment), spread=True)
+    reasons = _tests(reference, passed=False)
+    if reasons or reference.score is None:
+        reasons = reasons or [finding.message for finding in reference.findings]
+        raise CourseError(f"The reference does not get full marks:\n{_lines(reasons)}")
+    if earned := _tests(engine.grade(assignment, blank_of(assignment), spread=True), passed=True):
+        raise CourseError(f"The student's copy holds a solution: it passes\n{_lines(earned)}")
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return list(files)
+
+
+def _lines(reasons: list[str]) -> str:
+    return "\n".join(f"  {reason}" for reason in reasons)
+
+
+def _tests(result: Result, passed: bool) -> list[str]:
+    return [
+        f"{test.id}: {test.message or test.title}"
+        for question in result.questions
+        for test in question.tests
+        if test.max_score and (test.outcome is Outcome.PASSED) == passed
+    ]
+
+
+def _refuse_to_overwrite_work(assignment: Assignment, folder: Path) -> None:
+    for name, template in assignment.notebooks.items():
+        if (path := folder / name).exists():
+            try:
+                has_work = answered(read_notebook(name, path.read_bytes())) & {*asked_for(template)}
+            except Unreadable:
+                continue
+            if has_work:
+                raise UsageError(f"{path} has answers in it. Move it, or choose another folder.")

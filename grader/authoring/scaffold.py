@@ -1,0 +1,83 @@
+"""Writes a new assignment's files into a course."""
+
+import json
+import re
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import nbformat
+
+from grader.course.native import FOLDERS
+from grader.errors import UsageError
+from grader.model import Cell, Question
+
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_STARTER = Path(__file__).with_name("starter")
+
+
+@dataclass
+class Draft:
+    template: list[Cell]
+    questions: list[Question]
+    # By path, with NAME for the assignment's name.
+    files: dict[str, str] = field(default_factory=dict)
+
+
+def notebook_text(cells: list[Cell]) -> str:
+    made = []
+    for cell in cells:
+        made.append(getattr(nbformat.v4, f"new_{cell.kind}_cell")(cell.source))
+        made[-1].id = cell.id
+        if cell.role != "text":
+            made[-1].metadata.tags = [cell.role]
+    return nbformat.writes(nbformat.v4.new_notebook(cells=made, metadata={"kernelspec": _KERNEL}))
+
+
+def starter() -> Draft:
+    """Three small questions that show a test, a ban, follow-through and each kind of answer."""
+    questions = {
+        "column_means(X)": (2, "the mean of each column of the matrix `X`"),
+        "centre(X)": (2, "`X` with each column's mean taken from that column"),
+        "accuracy(targets, preds)": (
+            1,
+            "the fraction of `preds` that equal `targets`. Do not use `sklearn.metrics`",
+        ),
+    }
+    draft = Draft([Cell(id="setup", source="import numpy as np", role="setup")], [])
+    for number, (signature, (marks, task)) in enumerate(questions.items(), 1):
+        heading = f"## Question {number} [{marks} mark{'s' * (marks > 1)}]"
+        text = f"{heading}\n\nWrite `{signature}`, which returns {task}."
+        stub = f"def {signature}:\n    # YOUR CODE HERE\n    raise NotImplementedError()"
+        draft.template.append(Cell(id=f"q{number}-text", kind="markdown", source=text))
+        draft.template.append(Cell(id=f"q{number}", source=stub, role="answer"))
+        title = signature.partition("(")[0]
+        draft.questions.append(
+            Question(id=f"Q{number}", title=title, marks=marks, cells=[f"q{number}"])
+        )
+    for path in _STARTER.rglob("*.py.txt"):
+        draft.files[path.relative_to(_STARTER).as_posix().removesuffix(".txt")] = path.read_text()
+    return draft
+
+
+def write_assignment(root: Path, name: str, draft: Draft) -> list[Path]:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
+        raise UsageError(f"{name!r} cannot name an assignment: use letters, digits, - and _.")
+    for folder in FOLDERS:
+        if (root / folder / name).exists():
+            raise UsageError(f"{root / folder / name} already exists.")
+    settings = [f'title = "{name}"', f'secret = "{secrets.token_hex(16)}"']
+    for question in draft.questions:
+        fields = question.model_dump(exclude_defaults=True).items()
+        settings += ["", "[[questions]]"]
+        settings += [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in fields]
+    files = {
+        "templates/NAME/NAME.ipynb": notebook_text(draft.template),
+        "hidden_tests/NAME/assignment.toml": "\n".join(settings),
+        **draft.files,
+    }
+    paths = {root / key.replace("NAME", name): text for key, text in sorted(files.items())}
+    for path, text in paths.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text.rstrip("\n") + "\n", encoding="utf-8")
+    return list(paths)
