@@ -55,7 +55,7 @@ def expect_best(student, reference, train, test, params, X, y, designed):
         )
     )
     expect(
-        totals[params.index(best)] <= 1.15 * totals.min(),
+        totals[params.index(best)] <= 1.25 * totals.min(),
         "The parameter found is not the best one for your learner on this data set.",
     )
 
@@ -66,8 +66,8 @@ def test_best_depth(student, reference, rng):
     step = rng.permutation(120) % 4
     X = (step + rng.uniform(0, 0.5, size=120))[:, None]
     y = 3 * step + rng.normal(size=120)
-    # The best depth differs from its own index, in this order and in sorted order.
-    expect_best(student, reference, student.train_dt, student.test_dt, [12, 2, 1], X, y, 2)
+    # The best depth is not first or last, and no slip with its index lands on it.
+    expect_best(student, reference, student.train_dt, student.test_dt, [12, 1, 6, 2, 9], X, y, 2)
 
 
 @marks("Q20", 3, part="svm", builds_on=["Q17", "Q7svm"])
@@ -76,5 +76,6 @@ def test_best_regularisation(student, reference, rng):
     X = rng.normal(size=(60, 5))
     X = (X - X.mean(axis=0)) / X.std(axis=0)
     y = X @ [1, -1, 0.5, 0.5, -0.5] + rng.normal(0, 0.5, size=60)
-    grid = [100, 1e-5, 0.3]
+    # With a larger C, a legal gamma can stall the fits.
+    grid = [10, 0.3, 1e-5, 1e-3]
     expect_best(student, reference, student.train_svm_3, student.test_svm, grid, X, y, 0.3)

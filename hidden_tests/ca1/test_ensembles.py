@@ -143,13 +143,15 @@ def test_adaboost(student, rng):
     train = Trainer(student, "ab", "DecisionTreeClassifier")
 
     def check(labels):
-        # An answer may do as it likes after a perfect or useless round, so it gets fresh data.
+        # On this data only resampling can make a round perfect or useless, in well under one run in
+        # a hundred. The answer may then do as it likes, so it is tried again on fresh data.
         for _ in range(3):
-            X = features(rng, 200)
+            X = features(rng, 260)
             classes = noisy_classes(X, rng)
-            ensemble = train(X, labels[classes], 4, rng.normal(size=(500, 3)))
+            ensemble = train(X, labels[classes], 5, rng.normal(size=(500, 3)))
             expect_labels(ensemble.predictions, labels)
-            if not (fault := boosting_fault(ensemble, classes, labels)):
+            fault = boosting_fault(ensemble, classes, labels)
+            if not fault or ensemble.shares.all():
                 break
         expect(not fault, fault)
 
