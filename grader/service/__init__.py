@@ -1,0 +1,1 @@
+"""The service without its pages: database, queue, accounts and deadlines."""

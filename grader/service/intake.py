@@ -1,0 +1,167 @@
+"""Taking an upload. Its files, its receipt and its place in the queue commit together."""
+
+import re
+import secrets
+import threading
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+import structlog
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from grader import model
+from grader.errors import CourseError, Unreadable, UsageError
+from grader.marking import unreadable
+from grader.service import runs, standing, uploads
+from grader.service.core import Service
+from grader.service.errors import Invalid, NotAllowed, TooMany
+from grader.service.tables import Run, State, Submission, Upload, User, now
+from grader.service.terms import Terms, terms_of
+from grader.submission.files import MAX_UPLOAD_BYTES
+from grader.submission.prepare import prepare
+
+log = structlog.get_logger()
+
+MAX_FILES = 50
+MAX_QUEUE = 5000
+# For each student. They are counted apart, so that dry runs never keep out an attempt.
+MAX_WAITING_ATTEMPTS = 20
+MAX_WAITING_DRY_RUNS = 3
+MAX_UPLOADS_A_DAY = 500
+MAX_BYTES_A_DAY = 2**30
+
+TOO_LARGE = f"The upload is larger than {MAX_UPLOAD_BYTES // 2**20} MB, so it was not stored."
+
+# An opened zip can be far larger than its upload, so only a few are in memory at once.
+_READERS = threading.Semaphore(4)
+
+
+def gather(sent: Iterable[tuple[str, bytes]]) -> model.Submission:
+    """The work in a form's files. Its name is no student's, since identical work shares a run."""
+    files: dict[str, bytes] = {}
+    for path, data in sent:
+        name = "".join(filter(str.isprintable, re.split(r"[/\\]", path)[-1])).strip()
+        if not name.strip(".") or len(name.encode()) > 255:
+            raise Invalid("Choose a file, with a name of at most 255 characters.")
+        if name in files:
+            raise Invalid(f"Two of the files are called {name}. Send only the one that you mean.")
+        files[name] = data
+    if not 0 < len(files) <= MAX_FILES:
+        raise Invalid(f"Send between 1 and {MAX_FILES} files. A zip counts as one.")
+    if sum(map(len, files.values())) > MAX_UPLOAD_BYTES:
+        raise Invalid(TOO_LARGE)
+    return model.Submission(name="upload", files=files)
+
+
+def choose(service: Service, work: model.Submission) -> model.Assignment:
+    """The assignment that the files answer, where they leave no doubt."""
+    try:
+        with _READERS:
+            return service.assignment(service.course.choose([work], None).name)
+    except Unreadable as error:
+        raise Invalid(str(error)) from None
+    except (UsageError, CourseError):
+        raise Invalid("The file does not say which assignment it is for. Choose one.") from None
+
+
+def accept(
+    service: Service,
+    assignment: model.Assignment,
+    user: User | None,
+    work: model.Submission,
+    dry_run: bool = False,
+    received_at: datetime | None = None,
+) -> Submission:
+    """Returns only once the upload is on the disk. Whatever it raises, nothing was stored."""
+    received_at = received_at or now()
+    upload = uploads.describe(work.files)
+    service.check_room(upload.size)
+    functions, findings, verdict = _look_over(assignment, work)
+    with service.database.write() as session:
+        terms = terms_of(session, assignment)
+        if not (user and user.is_staff):
+            require_open(terms, received_at)
+        if user is None and runs.count(session, runs.UNFINISHED) >= MAX_QUEUE:
+            raise TooMany(f"{MAX_QUEUE:,} uploads are waiting already. Try again in a while.")
+        if user and not user.is_staff:
+            # On a database with row locks, this takes one student's uploads one at a time.
+            session.get(User, user.id, with_for_update=True)
+            _check_rate(session, user, upload, dry_run)
+            if not dry_run:
+                _check_attempts(session, terms, user, upload)
+        user_id = user.id if user else None
+        uploads.store(session, upload, work.files)
+        run = runs.request(session, assignment, upload.fingerprint, dry_run, user_id)
+        if verdict and (held := runs.claim(session, run.id)):
+            runs.record(session, held, verdict)
+        refused = terms.policy.refused(finding.code for finding in findings)
+        submission = Submission(
+            id=secrets.token_hex(16),
+            assignment=assignment.name,
+            user_id=user_id,
+            upload=session.get_one(Upload, upload.fingerprint),
+            run=run,
+            received_at=received_at,
+            dry_run=dry_run,
+            refusal=" ".join(finding.message for finding in findings if finding.code in refused),
+            functions=functions,
+            findings=[finding.model_dump() for finding in findings],
+        )
+        session.add(submission)
+    if run.state == State.QUEUED:
+        service.arrivals.release()
+    log.info("received", assignment=assignment.name, user=user_id, run=run.id, hash=upload.checksum)
+    return submission
+
+
+def require_open(terms: Terms, at: datetime) -> None:
+    policy = terms.policy
+    if policy.opens and not policy.is_open(at):
+        opens = f"{policy.local(policy.opens):%d %B %Y at %H:%M %Z}".lstrip("0")
+        raise NotAllowed(f"{terms.assignment.name} opens on {opens}.")
+
+
+def _look_over(
+    assignment: model.Assignment, work: model.Submission
+) -> tuple[dict[str, bool], list[model.Finding], model.Result | None]:
+    """What the receipt can say without running anything, and the result if that settles it."""
+    try:
+        with _READERS:
+            prepared = prepare(assignment, work)
+    except Unreadable as error:
+        return {}, [], unreadable(assignment, work.name, str(error))
+    except Exception:
+        # A fault in our reading must not cost the student their receipt.
+        log.exception("could not look over an upload", assignment=assignment.name)
+        return {}, [], None
+    return dict(prepared.functions), list(prepared.findings), None
+
+
+def _check_attempts(session: Session, terms: Terms, user: User, upload: Upload) -> None:
+    if terms.policy.attempts is None:
+        return
+    so_far = standing.of_user(session, terms, user.id)
+    handed_in = {each.submission.fingerprint for each in so_far.attempts if each.number}
+    if so_far.left == 0 and upload.fingerprint not in handed_in:
+        raise NotAllowed(
+            f"You have no attempts left for {terms.assignment.name}, so this was not handed in."
+        )
+
+
+def _check_rate(session: Session, user: User, upload: Upload, dry_run: bool) -> None:
+    waiting = runs.count(session, runs.UNFINISHED, Run.owner_id == user.id, Run.public == dry_run)
+    kind = "dry runs" if dry_run else "attempts"
+    if waiting >= (MAX_WAITING_DRY_RUNS if dry_run else MAX_WAITING_ATTEMPTS):
+        raise TooMany(f"You have {waiting} {kind} waiting. Send this again when one is done.")
+    sent, size = session.execute(
+        select(func.count(), func.coalesce(func.sum(Upload.size), 0))
+        .join_from(Submission, Upload)
+        .where(Submission.user_id == user.id, Submission.dry_run == dry_run)
+        .where(Submission.received_at > now() - timedelta(days=1))
+    ).one()
+    if sent >= MAX_UPLOADS_A_DAY or size + upload.size > MAX_BYTES_A_DAY:
+        raise TooMany(
+            f"The limit on {kind} in 24 hours is {MAX_UPLOADS_A_DAY}, and "
+            f"{MAX_BYTES_A_DAY // 2**20} MB in all. This one was not stored."
+        )
