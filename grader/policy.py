@@ -46,7 +46,7 @@ def localise(moment: datetime, timezone: str | None) -> datetime:
 class Policy(BaseModel):
     """The [policy] table of assignment.toml. By default nothing is late, limited or held."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     timezone: str | None = None
     opens: datetime | None = None

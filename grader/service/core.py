@@ -44,7 +44,7 @@ class Service:
         try:
             self._last_good[name] = self.course.assignment(name)
             self.broken.pop(name, None)
-        except CourseError as error:
+        except (CourseError, OSError) as error:
             if self.broken.get(name) != str(error):
                 log.error("assignment does not load", assignment=name, error=str(error))
             self.broken[name] = str(error)

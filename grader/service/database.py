@@ -4,7 +4,8 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,15 @@ import alembic.command
 import alembic.config
 import alembic.util
 from sqlalchemy import URL, Connection, create_engine, event
-from sqlalchemy.exc import DatabaseError, IntegrityError, OperationalError
+from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlalchemy.orm import Session
 
 from grader.errors import SetupError
 from grader.service.errors import DiskFull
 from grader.service.tables import Table
+
+# A quota shows as the second or the third.
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
 
 
 class Database:
@@ -65,7 +69,7 @@ class Database:
             ):
                 yield session
         except OperationalError as error:
-            if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+            if getattr(error.orig, "sqlite_errorcode", None) in _NO_ROOM:
                 raise DiskFull from error
             raise
 
@@ -74,9 +78,10 @@ class Database:
 
 
 def add_once(session: Session, row: Table) -> None:
-    """Adds a row, unless another transaction has just added one with the same key."""
-    with suppress(IntegrityError), session.begin_nested():
-        session.add(row)
+    """Adds a row unless its key is taken, even by a transaction that is still under way."""
+    dialect = import_module(f"sqlalchemy.dialects.{session.get_bind().dialect.name}")
+    values = {column.key: getattr(row, column.key) for column in row.__table__.columns}
+    session.execute(dialect.insert(type(row)).values(values).on_conflict_do_nothing())
 
 
 def alembic_config(connection: Connection) -> alembic.config.Config:

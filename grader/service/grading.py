@@ -12,57 +12,54 @@ from sqlalchemy.orm import Session
 from grader import model
 from grader.errors import CourseError, SetupError, UsageError
 from grader.marking import Engine
+from grader.marking.results import FAULT_MESSAGE
 from grader.service import runs, uploads
 from grader.service.core import Service
 from grader.service.errors import DiskFull
+from grader.submission.files import plain
 
 log = structlog.get_logger()
-
-FAULT = model.Finding(
-    code="grader-fault",
-    message="The grader failed on this upload, through no fault of yours. Staff will look at it.",
-)
 
 
 def carry_out(
     service: Service, engine: Engine, held: runs.Claim, stopping: threading.Event, spread: bool
 ) -> None:
+    """Whatever goes wrong, the run does not stay claimed, unless the worker is stopping."""
     started = time.monotonic()
+
+    def record(result: model.Result) -> None:
+        # The stop itself may be the fault. The next start takes such a run up again.
+        if result.score is not None or not stopping.is_set():
+            _persist(service, stopping, lambda session: runs.record(session, held, result))
+            seconds = round(time.monotonic() - started, 3)
+            log.info("graded", run=held.run_id, status=result.status.value, seconds=seconds)
+
     try:
-        result = _grade(service, engine, held, spread)
-    except (CourseError, SetupError, UsageError) as error:
+        assignment = service.course.assignment(held.assignment)
+        with service.database.read() as session:
+            work = model.Submission(
+                name="upload", files=uploads.read_all(session, held.fingerprint)
+            )
+        record(engine.grade(assignment, work, public=held.public, spread=spread))
+    except (CourseError, SetupError, UsageError, OSError, OperationalError) as error:
         obstacle = str(error)
         log.error("cannot grade", assignment=held.assignment, error=obstacle)
         _persist(service, stopping, lambda session: runs.postpone(session, held, obstacle))
-        return
-    if stopping.is_set() and result.score is None:
-        # The stop itself may be the fault. The next start takes the run up again.
-        return
-    _persist(service, stopping, lambda session: runs.record(session, held, result))
-    seconds = round(time.monotonic() - started, 3)
-    log.info("graded", run=held.run_id, status=result.status.value, seconds=seconds)
-
-
-def _grade(service: Service, engine: Engine, held: runs.Claim, spread: bool) -> model.Result:
-    assignment = service.course.assignment(held.assignment)
-    try:
-        with service.database.read() as session:
-            files = uploads.read_all(session, held.fingerprint)
-        work = model.Submission(name="upload", files=files)
-        return engine.grade(assignment, work, public=held.public, spread=spread)
-    except (CourseError, SetupError):
-        raise
     except Exception:
         log.exception("fault while grading", run=held.run_id)
-        return model.Result(
-            assignment=assignment.name,
-            submission="upload",
-            status=model.Status.NEEDS_REVIEW,
-            score=None,
-            max_score=assignment.max_score,
-            findings=[FAULT],
-            detail=traceback.format_exc(),
-        )
+        record(_fault(held, traceback.format_exc()))
+
+
+def _fault(held: runs.Claim, detail: str) -> model.Result:
+    return model.Result(
+        assignment=held.assignment,
+        submission="upload",
+        status=model.Status.NEEDS_REVIEW,
+        score=None,
+        max_score=held.max_score,
+        findings=[model.Finding(code="grader-fault", message=FAULT_MESSAGE)],
+        detail=plain(detail),
+    )
 
 
 def _persist(

@@ -31,6 +31,7 @@ class Claim:
     version: str
     fingerprint: str
     public: bool
+    max_score: float
 
 
 def request(
@@ -45,13 +46,13 @@ def request(
     }
     if run := session.scalar(select(Run).filter_by(**work).where(~FAULTED).limit(1)):
         return run
-    turn = session.scalar(select(func.min(Run.turn)).where(UNFINISHED, Run.obstacle == "")) or 0
-    if owner_id is not None:
-        own = select(func.max(Run.turn)).where(UNFINISHED, Run.owner_id == owner_id)
-        turn = max(turn, session.scalar(own) or 0)
-    else:
-        turn = session.scalar(select(func.max(Run.turn)).where(UNFINISHED)) or 0
-    run = Run(**work, state=State.QUEUED, owner_id=owner_id, turn=turn + 1)
+    # Runs with no owner share one line of turns, and so are served in order of arrival.
+    current = select(func.min(Run.turn)).where(UNFINISHED, Run.obstacle == "")
+    own_last = select(func.max(Run.turn)).where(UNFINISHED, Run.owner_id == owner_id)
+    turn = max(session.scalar(current) or 0, session.scalar(own_last) or 0)
+    run = Run(
+        **work, state=State.QUEUED, max_score=assignment.max_score, owner_id=owner_id, turn=turn + 1
+    )
     session.add(run)
     session.flush()
     return run
@@ -71,7 +72,7 @@ def claim(session: Session, run_id: int) -> Claim | None:
         update(Run)
         .where(Run.id == run_id, Run.state == State.QUEUED)
         .values(state=State.RUNNING, claim=token, started_at=now())
-        .returning(Run.assignment, Run.version, Run.fingerprint, Run.public)
+        .returning(Run.assignment, Run.version, Run.fingerprint, Run.public, Run.max_score)
     ).first()
     return Claim(run_id, token, *taken) if taken else None
 

@@ -149,8 +149,7 @@ def _derive(
         if not (submission.dry_run or refused or run.status == Status.UNREADABLE):
             number = numbers.setdefault(submission.fingerprint, len(numbers) + 1)
             handed_in = first_seen.setdefault(checksum, submission.received_at)
-            full_marks = terms.assignment.max_score if run.max_score is None else run.max_score
-            penalties = policy.penalties(full_marks, run.finding_codes, handed_in, waived)
+            penalties = policy.penalties(run.max_score, run.finding_codes, handed_in, waived)
         past_cut_off = policy.past_cut_off(handed_in) and LATE not in waived
         attempts.append(
             Attempt(

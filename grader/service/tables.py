@@ -153,7 +153,7 @@ class Run(Table):
     finished_at: Mapped[datetime | None]
     status: Mapped[Status | None]
     score: Mapped[float | None]
-    max_score: Mapped[float | None]
+    max_score: Mapped[float]
     finding_codes: Mapped[list[str]] = mapped_column(JSON, default=list)
     # Result.for_student(): every question and test, without the notebook.
     summary: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True), deferred=True)

@@ -10,7 +10,7 @@ from grader.model import Assignment
 from grader.policy import Policy, localise
 from grader.service import audit
 from grader.service.errors import Invalid
-from grader.service.tables import AssignmentState, Extension, Submission, User, Waiver, now
+from grader.service.tables import AssignmentState, Extension, Run, Submission, User, Waiver, now
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,10 @@ class Terms:
     @property
     def marks_held(self) -> bool:
         return self.policy.hold_marks and self.released_at is None
+
+    def is_stale(self, run: Run) -> bool:
+        """Whether the run's mark came from tests that have changed since."""
+        return run.score is not None and run.version != self.assignment.version
 
 
 def terms_of(session: Session, assignment: Assignment) -> Terms:

@@ -84,4 +84,6 @@ def progress(session: Session, seen: View) -> tuple[int | None, str]:
         return None, "It could not be read, so it has no mark and uses no attempt."
     if seen.held:
         return None, "Handed in. Marks are held until the staff release them."
+    if run.score is None:
+        return None, "Your upload is safely stored, but the grader could not finish it."
     return None, "The public checks have run." if seen.submission.dry_run else "Graded."

@@ -5,9 +5,9 @@ from fastapi import Depends, FastAPI
 from grader.service.core import Service
 from grader.web import middleware, problems
 from grader.web.access import refuse_forgeries
-from grader.web.routes import api, operations, sign_in, student
+from grader.web.routes import api, operations, people, sign_in, staff, staff_api, student
 
-PAGES = [student.router, sign_in.router, operations.assets]
+PAGES = [student.router, sign_in.router, staff.router, people.router, operations.assets]
 
 
 def create_app(service: Service) -> FastAPI:
@@ -20,7 +20,7 @@ def create_app(service: Service) -> FastAPI:
         dependencies=[Depends(refuse_forgeries)],
     )
     app.state.service = service
-    for router in (api.router, operations.router):
+    for router in (api.router, staff_api.router, operations.router):
         app.include_router(router)
     for router in PAGES:
         app.include_router(router, include_in_schema=False)

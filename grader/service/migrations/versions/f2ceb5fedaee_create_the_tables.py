@@ -107,7 +107,7 @@ def upgrade() -> None:
             nullable=True,
         ),
         sa.Column("score", sa.Double(), nullable=True),
-        sa.Column("max_score", sa.Double(), nullable=True),
+        sa.Column("max_score", sa.Double(), nullable=False),
         sa.Column("finding_codes", sa.JSON(), nullable=False),
         sa.Column("summary", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
