@@ -55,7 +55,7 @@ def sheet(table: Table, titles: Iterable[str], asked: str) -> Sheet | None:
         return table.cell(row, position(headings, name))
 
     rows = table.below(header)
-    labels = {plain(table.cell(row, 0)): row for row in rows if not cell(row, "id")}
+    labels = {plain(text): row for row in rows if not cell(row, "id") for text in table.rows[row]}
     points = labels.get("points possible")
     columns = [
         Column(at, match[1], "" if points is None else table.cell(points, at))

@@ -19,8 +19,9 @@ def hand_ins(entries: Sequence[Entry]) -> list[HandIn]:
 
 def _of_student(student: str, entries: list[Entry]) -> list[HandIn]:
     works = [entry for entry in entries if is_work(entry)]
+    works = works or [entry for entry in entries if entry.name.endswith(".py")]
     # ada.pdf belongs with ada.ipynb, but ada.ipynb and ada/ may be two people.
-    if len(works) <= 1:
+    if len(works) == 1 or len(entries) == 1:
         return [_hand_in(student, student, entries)]
     found = [_hand_in(entry.name, student, [entry]) for entry in entries]
     for hand_in in found:

@@ -79,7 +79,10 @@ def _english(table: Table, header: int) -> Sheet:
             )
         )
     grade = position(headings, "grade") or 0
-    maximum = cell(students[0].row, "maximum grade") if students else ""
+    maxima = {cell(student.row, "maximum grade") for student in students} - {""}
+    if len(maxima) > 1:
+        raise BadTable(f"{table.name} has several maximum grades: {'; '.join(sorted(maxima))}.")
+    maximum = "".join(maxima)
     return Sheet(table, System.MOODLE, Column(grade, headings[grade], maximum), students)
 
 

@@ -41,6 +41,8 @@ def read_sheet(name: str, data: bytes, assignment: Assignment, column: str = "")
         )
     if not sheet.students:
         raise BadTable(f"{name} lists no students.")
+    if sheet.column.maximum and not NUMBER.fullmatch(sheet.column.maximum):
+        raise BadTable(f'The maximum in {name}, "{sheet.column.maximum}", is not a plain number.')
     return sheet
 
 
@@ -64,7 +66,9 @@ def fill(sheet: Sheet, marks: Iterable[tuple[Who, Summary]]) -> Filled:
             filled.left_out.append((summary.name, f"No mark for {student.name}: {why_not}."))
             continue
         mark = summary.score
-        if sheet.maximum and summary.max_score not in (0, sheet.maximum):
+        if not sheet.maximum:
+            filled.scaling = f"It gives no maximum, so marks are out of {summary.max_score:g}."
+        elif summary.max_score not in (0, sheet.maximum):
             mark *= sheet.maximum / summary.max_score
             filled.scaling = (
                 f"Marks out of {summary.max_score:g} were scaled to the sheet's {sheet.maximum:g}."

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
@@ -20,6 +21,8 @@ from pygments.lexers.python import PythonLexer
 MAX_STYLED = 20_000
 MAX_STYLED_LINE = 1_000
 MAX_HTML = 200_000
+MAX_TAGS = 10_000
+MAX_REOPENED_TAGS = 300_000
 MAX_SHOWN = 200_000
 
 _MATH_TAGS = {
@@ -33,6 +36,10 @@ _MATH_ATTRIBUTES = {
 }
 _INLINE_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,")
 _PASTED_IMAGE = re.compile(r"data:image/\w+;base64,[\w+/=]{100,}")
+_MACRO = re.compile(r"\\(newcommand|newenvironment|def)(?![A-Za-z])")
+# An HTML parser reopens each of these, if it was left open, in every later paragraph.
+_REOPENED = re.compile(r"<(a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/]", re.I)
+_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
@@ -44,9 +51,10 @@ def highlight(source: str) -> Markup:
 
 
 def markdown(source: str) -> Markup:
-    if len(_PASTED_IMAGE.sub("", source)) > MAX_STYLED:
-        return _plain(source)
-    return _cleaned(_markdown_parser().render(source))
+    if len(source) <= MAX_STYLED:
+        return _remembered_markdown(source)
+    too_long = len(_PASTED_IMAGE.sub("", source)) > MAX_STYLED
+    return _plain(source) if too_long else _rendered_markdown(source)
 
 
 def output(item: Mapping[str, Any]) -> Markup:
@@ -66,7 +74,7 @@ def output(item: Mapping[str, Any]) -> Markup:
             tag = Markup('<img class="plot" alt="A figure drawn by this cell" src="data:{}">')
             return tag.format(f"{kind};base64,{image}")
     shown = Markup('<div class="output prose">{}</div>')
-    if 0 < len(html := forms.get("text/html", "")) <= MAX_HTML:
+    if 0 < len(html := forms.get("text/html", "")) <= MAX_HTML and not _is_intricate(html):
         return shown.format(_cleaned(html))
     if prose := forms.get("text/markdown") or forms.get("text/latex"):
         return shown.format(markdown(prose))
@@ -90,30 +98,43 @@ def _plain(text: str, style: str = "output") -> Markup:
     return Markup('<pre class="{}">{}</pre>').format(style, text) if text else Markup()
 
 
-@cache
-def _python() -> tuple[PythonLexer, "HtmlFormatter[str]"]:
-    return PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
-
-
 @lru_cache(maxsize=128)
 def _highlighted(source: str) -> Markup:
-    lines = pygments.highlight(source.rstrip(), *_python()).removesuffix("\n").split("\n")
+    lines = pygments.highlight(source.rstrip(), _LEXER, _FORMATTER).removesuffix("\n").split("\n")
     return Markup("".join(f'<span class="line">{line}\n</span>' for line in lines))
+
+
+def _rendered_markdown(source: str) -> Markup:
+    html = _markdown_parser().render(source)
+    return _plain(source) if _is_intricate(html) else _cleaned(html)
+
+
+# Most of a class's Markdown is the template's.
+_remembered_markdown = lru_cache(maxsize=128)(_rendered_markdown)
 
 
 @cache
 def _markdown_parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    # A reference, like a LaTeX macro, can make a few characters expand without bound.
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("reference")
     parser.use(dollarmath_plugin, double_inline=True, allow_labels=False, renderer=_math)
     parser.use(amsmath_plugin, renderer=lambda latex: _math(latex, {"display_mode": True}))
+    # Its first use compiles the rules, which two threads must not do at once.
+    parser.render("*ready*")
     return parser
 
 
 def _math(latex: str, options: Mapping[str, Any]) -> str:
-    try:
-        return convert(latex, display="block" if options["display_mode"] else "inline")
-    except Exception:  # The converter's errors for bad LaTeX share no base class.
-        return f"<code>{escape(latex)}</code>"
+    if not _MACRO.search(latex):
+        # The converter's errors for bad LaTeX share no base class.
+        with suppress(Exception):
+            return convert(latex, display="block" if options["display_mode"] else "inline")
+    return f"<code>{escape(latex)}</code>"
+
+
+def _is_intricate(html: str) -> bool:
+    tags = html.count("<")
+    return tags > MAX_TAGS or tags * len(_REOPENED.findall(html)) > MAX_REOPENED_TAGS
 
 
 def _attribute(tag: str, name: str, value: str) -> str | None:

@@ -16,7 +16,7 @@ from grader.reports.pages import marks, tone
 from grader.reports.summary import Concern, Failure, Summary
 
 BINS = 10
-CAUSES_SHOWN = 40
+CAUSES_SHOWN = 100
 # With fewer attempts than this, a test that nobody passes is no surprise.
 ENOUGH_ATTEMPTS = 5
 

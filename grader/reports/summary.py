@@ -14,7 +14,7 @@ class Concern(StrEnum):
     FAULT = "Grader fault"
     UNREADABLE = "Unreadable"
     REVIEW = "Needs review"
-    ZERO = "Surprising zero"
+    ZERO = "Zero"
     MISSING = "No submission"
     UNMATCHED = "Not matched"
     NOT_ENTERED = "Left out of the sheet"
@@ -100,6 +100,8 @@ def _concerns(result: Result, failures: list[Failure]) -> list[tuple[Concern, st
         return [(Concern.FAULT, "There is no mark. Grade it again, or read what went wrong.")]
     if result.status == Status.NEEDS_REVIEW or result.score is None:
         return [(Concern.REVIEW, findings)]
-    if result.score == 0 and any(each.outcome != Outcome.NOT_ANSWERED for each in failures):
-        return [(Concern.ZERO, "There are answers, but none earned a mark.")]
+    if result.score == 0 and failures:
+        blank = sum(each.outcome == Outcome.NOT_ANSWERED for each in failures)
+        text = f"{blank} of {len(failures)} tests found no answer. Is it the right file?"
+        return [(Concern.ZERO, text if blank else "There are answers, but none earned a mark.")]
     return []

@@ -96,6 +96,14 @@ def test_a_bug_of_ours_costs_one_row_and_is_no_zero(group, graded, engine, monke
     assert "ZeroDivisionError" not in (group.out / "feedback/ada.html").read_text()
 
 
+def test_a_notebook_that_cannot_be_shown_keeps_its_marks(group, graded, monkeypatch, capsys):
+    monkeypatch.setattr("grader.reports.markup._highlighted", lambda source: 1 / 0)
+    group.add({"ada.ipynb": RIGHT})
+    assert group.run() == 0
+    assert group.scores() == {"ada": "5"}
+    assert "ada: The notebook could not be shown" in capsys.readouterr().out
+
+
 def test_awkward_names_lose_nobody_and_their_links_work(group, graded, page):
     names = ["ada", "Ada", "=1+1", "李 #1?%41", "<b>x", "n" * 249, "a\nb", "\udcff", ".dot"]
     group.add({f"{name}.ipynb": RIGHT for name in names} | {"ada/tiny.ipynb": PARTLY})
@@ -157,6 +165,9 @@ def test_wrong_calls_say_what_to_change_and_write_nothing(group, capsys):
     assert "not a grade sheet" in refusal("--sheet", group.path / "roster.csv")
     assert "mixed with the submissions" in refusal("--out", group.path)
     assert "inside ada's submission" in refusal("--out", group.path / "ada/out")
+    assert "mixed with the submissions" in refusal("--out", group.path / "ada")
+    (group.course / "marks.csv").write_text("the lecturer's own")
+    assert "marks.csv would be overwritten" in refusal("--out", group.course)
     assert "is a file" in refusal("--out", group.path / "marks.csv")
     group.path /= "ada/tiny.ipynb"
     assert "use grade-one" in refusal()

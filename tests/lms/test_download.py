@@ -72,8 +72,10 @@ def test_ordinary_names_with_numbers_are_not_taken_for_canvas(download, names):
 
 def test_plain_layouts(download):
     files = ["ada.ipynb", "ada.pdf", "bo/x/hw.ipynb", "bo.ipynb", "cy.docx", "bo/.git/HEAD"]
-    with download(files) as found:
+    with download([*files, "j.ash", "j.elm"]) as found:
         assert contents(found) == {
+            "j.ash": ["j.ash"],
+            "j.elm": ["j.elm"],
             "ada": ["ada.ipynb", "ada.pdf"],
             "bo": ["x/hw.ipynb"],
             "bo.ipynb": ["bo.ipynb"],

@@ -119,6 +119,8 @@ def test_a_number_in_a_canvas_name_is_not_taken_for_a_student(tiny):
     ("text", "message"),
     [
         ("name,mark\nada,3\n", "not a grade sheet"),
+        (MOODLE.replace("5.00", "5E+00"), "not a plain number"),
+        (MOODLE.replace("5.00", "6.00", 1), "several maximum grades"),
         (MOODLE.splitlines()[0], "lists no students"),
         (MOODLE.replace("Maximum grade", "Scale"), "on a scale"),
         ("Last Name,Username,Total [Total Pts: up to 5] |1\nQ,aq,\n", "no assignment's column"),

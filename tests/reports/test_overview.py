@@ -34,7 +34,7 @@ def test_what_needs_a_person_comes_most_pressing_first(tiny, rows):
     assert [(kind, [item.name for item in items]) for kind, items in attention.items()] == [
         (Concern.FAULT, ["flo"]),
         (Concern.UNREADABLE, ["ed"]),
-        (Concern.ZERO, ["<i>cy</i>"]),
+        (Concern.ZERO, ["<i>cy</i>", "di"]),
         (Concern.MISSING, ["gus"]),
     ]
 

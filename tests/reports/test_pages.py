@@ -77,6 +77,19 @@ def test_bad_latex_is_shown_as_it_was_typed():
     assert r"<code>\left( x^</code>" in markup.markdown(r"$\left( x^$")
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "<p>" + "".join(f"<b id={number}>" for number in range(500)) + "<p>x" * 500,
+        f"[a]: data:image/png;base64,{'A' * 5000}\n\n" + "![a] " * 100,
+        r"$\newcommand{\d}[1]{#1#1}" + r"\d{" * 12 + "x" + "}" * 12 + "$",
+    ],
+    ids=["tags left open", "references", "macros"],
+)
+def test_short_markdown_cannot_expand_into_a_huge_page(source):
+    assert len(markup.markdown(source)) < 3 * len(source)
+
+
 def test_huge_text_is_cut_with_a_notice():
     assert markup.highlight("<" * 300_000).endswith("and 100,000 more characters")
 

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from grader.cli.batch.folder import ReportFolder
+from grader.cli.batch.folder import OWN_FILES, OWN_FOLDERS, ReportFolder
 from grader.course import find_course
 from grader.errors import Unreadable, UsageError
 from grader.lms.download import Download, open_download
 from grader.lms.entries import DiskEntry
 from grader.model import Assignment
-
-_OWN_FOLDERS = ("results", "feedback", "staff", "attempts", "pairs")
 
 
 @contextmanager
@@ -24,10 +22,7 @@ def open_class(
         raise UsageError(f"{path} does not exist.")
     if path.is_file() and path.suffix.lower() == ".ipynb":
         raise UsageError(f"{path} is one notebook. Give a folder or a zip, or use grade-one.")
-    if path.resolve() == out.path or any(
-        path.resolve().is_relative_to(out.path / name) for name in _OWN_FOLDERS
-    ):
-        raise UsageError("The report would be mixed with the submissions. Choose another --out.")
+    _check_apart(path.resolve(), out)
     course = find_course(options.course)
 
     def ignore(entry: Path) -> bool:
@@ -55,6 +50,18 @@ def _named_by_folders(download: Download, known: list[str]) -> str | None:
     if len(names) > 1:
         raise UsageError(f"The students have folders for {', '.join(names)}. Choose one with -a.")
     return names[0] if names else None
+
+
+def _check_apart(path: Path, out: ReportFolder) -> None:
+    foreign = out.foreign_names()
+    if (
+        path == out.path
+        or (foreign and out.path.is_relative_to(path))
+        or any(path.is_relative_to(out.path / name) for name in OWN_FOLDERS)
+    ):
+        raise UsageError("The report would be mixed with the submissions. Choose another --out.")
+    if clashes := [name for name in foreign if name in OWN_FILES]:
+        raise UsageError(f"{out.path / clashes[0]} would be overwritten. Choose another --out.")
 
 
 def _check_outside(out: ReportFolder, download: Download) -> None:

@@ -12,6 +12,10 @@ from grader.model import Result
 from grader.submission.files import is_clutter
 
 MARKER = ".grader-report"
+MARKS, INDEX = "marks.csv", "index.html"
+FEEDBACK, MOODLE_FEEDBACK = "feedback.zip", "moodle-feedback.zip"
+OWN_FILES = (MARKS, INDEX, FEEDBACK, MOODLE_FEEDBACK)
+OWN_FOLDERS = ("results", "feedback", "staff", "attempts", "pairs")
 
 
 class ReportFolder:
@@ -19,6 +23,12 @@ class ReportFolder:
         self.path = path.resolve()
         if self.path.exists() and not self.path.is_dir():
             raise UsageError(f"--out must be a folder, and {path} is a file.")
+
+    def foreign_names(self) -> list[str]:
+        """What the folder holds, unless it is a report already."""
+        if not self.path.exists() or (self.path / MARKER).exists():
+            return []
+        return sorted(name for name in os.listdir(self.path) if not is_clutter(name))
 
     def create(self) -> None:
         self.write(MARKER, b"This folder is a report, so grader does not take it for a student.\n")

@@ -70,16 +70,20 @@ class Batch:
         if chosen.hand_in is not hand_in:
             notes.append(f"The best attempt counts: {chosen.hand_in.stamp}.")
         feedback = f"feedback/{stem}.html"
-        self.out.write(feedback, feedback_page(self.assignment, result, penalties))
-        page = standalone(
-            "submission.html",
-            result=result,
-            penalties=penalties,
-            notes=notes,
-            pdfs=self._save_pdfs(chosen.hand_in, stem),
-            feedback=f"../{quote(feedback)}",
-        )
-        self.out.write(f"staff/{stem}.html", page)
+        links = {"pdfs": self._save_pdfs(chosen.hand_in, stem), "feedback": f"../{quote(feedback)}"}
+
+        def pages(shown: Result) -> tuple[bytes, bytes]:
+            return feedback_page(self.assignment, shown, penalties), standalone(
+                "submission.html", result=shown, penalties=penalties, notes=notes, **links
+            )
+
+        try:
+            for_student, for_staff = pages(result)
+        except Exception as error:
+            notes.append(f"The notebook could not be shown ({type(error).__name__}).")
+            for_student, for_staff = pages(result.model_copy(update={"cells": []}))
+        self.out.write(feedback, for_student)
+        self.out.write(f"staff/{stem}.html", for_staff)
         link = quote(f"staff/{stem}.html")
         summary = summarise(result, link=link, penalties=penalties, notes=notes)
         timed = chosen.timing != Timing() or hand_in.late is not None

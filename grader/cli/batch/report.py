@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.cli.batch.folder import ReportFolder
+from grader.cli.batch.folder import FEEDBACK, INDEX, MARKS, MOODLE_FEEDBACK, OWN_FILES, ReportFolder
 from grader.cli.batch.grading import Row
 from grader.errors import UsageError
 from grader.lms import moodle
@@ -19,19 +19,13 @@ from grader.reports.overview import Attention, Overview, overview
 from grader.reports.pages import marks, standalone
 from grader.reports.summary import Concern
 
-MARKS, INDEX, FEEDBACK, MOODLE_FEEDBACK = _OWN_FILES = (
-    "marks.csv",
-    "index.html",
-    "feedback.zip",
-    "moodle-feedback.zip",
-)
 NAMES_PRINTED = 20
 
 
 def open_sheet(path: Path, column: str, assignment: Assignment, out: ReportFolder) -> Sheet:
     if not path.is_file():
         raise UsageError(f"The sheet {path} does not exist.")
-    if path.name.lower() in _OWN_FILES:
+    if path.name.lower() in OWN_FILES:
         raise UsageError(f"The report has its own {path.name}. Give the sheet another name.")
     if path.resolve() == (out.path / path.name).resolve():
         raise UsageError(f"Filling in {path} would overwrite it. Move it out of --out.")
