@@ -84,7 +84,9 @@ def ca1(**changes):
     return json.dumps(solved).encode()
 
 
-def write_course(folder, tests=TINY_TESTS, settings="", questions=TINY_QUESTIONS, setup="import math"):
+def write_course(
+    folder, tests=TINY_TESTS, settings="", questions=TINY_QUESTIONS, setup="import math"
+):
     """A course with the assignment "tiny": Q1 double, 2 marks, and Q2 quadruple, 3 marks."""
     stub = "def {}(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
     template = notebook(

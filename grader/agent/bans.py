@@ -1,7 +1,7 @@
 """Notices when the student's own code calls something that a test forbids.
 
 The warm server wraps every forbidden function before any cell runs, so each alias and import style
-gets the wrapper. A call counts only while its ban is active, and only if the caller is student code.
+gets the wrapper. A call counts only while its ban is active, and if the caller is student code.
 """
 
 import functools

@@ -22,7 +22,7 @@ MAX_ARRAY_BYTES = 256 * 2**20
 
 _PLAIN = {type(None), bool, float, str}
 _COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset}
-_VIEWS = (range, type({}.keys()), type({}.values()))
+_VIEWS: tuple[type, ...] = (range, type({}.keys()), type({}.values()))
 _DTYPE = re.compile(r"[<>|][biufcSUMm][1-9]\d{0,6}(\[\w{1,8}\])?")
 
 

@@ -9,6 +9,10 @@ from types import FrameType
 CELL_FILE = "<notebook> "
 
 
+class NoKeyboard(EOFError):
+    pass
+
+
 def innermost_cell(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int] | None:
     """The label and line of the last frame that belongs to a cell."""
     places = [

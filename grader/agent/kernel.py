@@ -17,6 +17,7 @@ from ipykernel.kernelbase import Kernel
 from jupyter_client.session import Session
 from zmq.eventloop.zmqstream import ZMQStream
 
+from grader.agent.progress import Progress
 from grader.agent.seeds import seed_everything
 from grader.agent.shell import Shell, refuse_input
 from grader.agent.snapshot import take_snapshot
@@ -54,7 +55,7 @@ def _pack(content: Any) -> bytes:
 
 
 def run_kernel(shell: Shell, request: dict[str, Any], door: socket.socket, progress: int) -> None:
-    shell.progress = progress
+    shell.progress = Progress(progress)
     shell.names.asked_for = request["functions"]
     shell.capture_streams()
     builtins.input = getpass.getpass = refuse_input

@@ -16,7 +16,7 @@ from typing import Any
 
 from grader.agent.channel import Channel, Kept, Reference
 from grader.agent.codec import CodecError
-from grader.agent.errors import builtin_name, innermost_cell, readable_traceback
+from grader.agent.errors import NoKeyboard, builtin_name, innermost_cell, readable_traceback
 from grader.agent.seeds import seed_everything
 from grader.agent.shell import Shell
 
@@ -71,7 +71,11 @@ class Servant(Channel):
         return getattr(self, f"do_{operation}")(*arguments)
 
     def describe(self, error: BaseException) -> dict[str, Any]:
-        own = {Undefined: "undefined", CodecError: "unsendable"}
+        own: dict[type, str] = {
+            Undefined: "undefined",
+            CodecError: "unsendable",
+            NoKeyboard: "input",
+        }
         return {
             "name": own.get(type(error)) or builtin_name(error),
             "place": innermost_cell(traceback.walk_tb(error.__traceback__)),

@@ -2,7 +2,6 @@
 
 import ast
 import base64
-import os
 import subprocess
 import sys
 from typing import Any
@@ -10,15 +9,15 @@ from typing import Any
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.error import StdinNotImplementedError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from grader.agent.bans import Bans
-from grader.agent.errors import CELL_FILE, readable_traceback
+from grader.agent.errors import CELL_FILE, NoKeyboard, readable_traceback
 from grader.agent.figures import Figures
 from grader.agent.names import Names
 from grader.agent.outputs import Outputs, Stream
+from grader.agent.progress import Progress
 
 
 def _as_text(data: dict[str, Any]) -> dict[str, Any]:
@@ -56,6 +55,7 @@ class _Compiler(CachingCompiler):
 
 class Shell(InteractiveShell):
     compile: Any
+    progress: Progress
 
     def __init__(self, **options: Any) -> None:
         self.outputs = Outputs()
@@ -63,9 +63,7 @@ class Shell(InteractiveShell):
         self.bans = Bans()
         self.source = ""
         self.go_on = True
-        self.progress = -1
         self.errors: list[dict[str, Any]] = []
-        self._line = 0
         config = Config({"HistoryManager": {"enabled": False}})
         super().__init__(
             config=config,
@@ -84,7 +82,8 @@ class Shell(InteractiveShell):
         self.source, self.go_on, self.errors = source, go_on, []
         self.compile.filename = CELL_FILE + label
         self.figures.cell = cell
-        self._mark_line(0)
+        self.progress.new_cell()
+        self.progress.move_to(0)
         code, failure = source, None
         try:
             # IPython drops leading blank lines, which would shift every line number.
@@ -97,6 +96,7 @@ class Shell(InteractiveShell):
             self.figures.show()
         except Exception:
             self.showtraceback()
+        self.progress.move_to(0)
 
     async def run_ast_nodes(  # type: ignore[override]
         self,
@@ -108,7 +108,7 @@ class Shell(InteractiveShell):
         """Goes on after an error, so that a failed Drive mount does not lose what follows it."""
         failed = False
         for node in nodelist:
-            self._mark_line(node.lineno)
+            self.progress.move_to(node.lineno)
             shown = interactivity if node is nodelist[-1] else "none"
             failed |= bool(await super().run_ast_nodes([node], cell_name, shown, **rest))
             self.names.after_statement()
@@ -116,18 +116,13 @@ class Shell(InteractiveShell):
                 break
         return failed
 
-    def _mark_line(self, line: int) -> None:
-        # If this statement hangs or kills the kernel, the grader replays the notebook without it.
-        self._line = line
-        os.pwrite(self.progress, b"%8d" % line, 0)
-
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         error = (exc_tuple or sys.exc_info())[1]
         if error is None:
             return
         name, text = type(error).__name__, str(error).replace(CELL_FILE, "")[:2000]
         content = {"ename": name, "evalue": text, "traceback": readable_traceback(error)}
-        self.errors.append({"name": name, "text": text, "line": self._line})
+        self.errors.append({"name": name, "text": text, "line": self.progress.line})
         self.outputs.error(content)
 
     def showsyntaxerror(self, *_: Any, **__: Any) -> None:
@@ -162,4 +157,4 @@ class Shell(InteractiveShell):
 
 
 def refuse_input(*_: Any, **__: Any) -> str:
-    raise StdinNotImplementedError("input() cannot be answered while a notebook is being marked")
+    raise NoKeyboard("input() cannot be answered while a notebook is being marked")

@@ -1,6 +1,6 @@
 """Derives a template, a reference and first tests from a solved notebook.
 
-Where the notebook has BEGIN SOLUTION markers or cells tagged `answer`, those say what students write.
+If the notebook has BEGIN SOLUTION markers or cells tagged `answer`, they say what students write.
 Otherwise they write every function and class whose name does not start with an underscore.
 """
 
@@ -14,13 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from grader.authoring.agreement import HEADING
-from grader.authoring.answers import reach
+from grader.authoring.answers import reach, with_source
 from grader.authoring.scaffold import Draft, notebook_text
 from grader.course import regions
 from grader.errors import CourseError
 from grader.model import Cell, Question
 from grader.submission import source
 from grader.submission.notebook import read_notebook
+from grader.submission.plan import answered
 
 
 @dataclass
@@ -52,14 +53,17 @@ def derive(path: Path) -> Draft:
         answer_cells = list(dict.fromkeys(task.cell for task in own))
         marks = sum(task.marks for task in own)
         questions.append(Question(id=question, marks=marks, cells=answer_cells))
-    tests = [_test(task, tasks, cells) for task in tasks]
+    # The reference keeps the check-points' variables, which are the first tests' inputs.
+    answers = [name for task in tasks for name in task.names]
+    solved = [
+        with_source(cell, source.definitions(cell.source, answers))
+        if blank.role == "checkpoint"
+        else cell
+        for cell, blank in zip(cells, template, strict=True)
+    ]
+    tests = [_test(task, tasks, cells, answered(solved)) for task in tasks]
     header = "from grader.testing import assert_close, marks"
     header = "import pytest\n\n" * any("pytest.fail" in test for test in tests) + header
-    # In the reference the check-points run too: their variables are the first tests' inputs.
-    solved = [
-        Cell(id=f"example-{c.id}"[:64], source=c.source) if t.role == "checkpoint" else c
-        for c, t in zip(cells, template, strict=True)
-    ]
     files = {
         "reference/NAME/NAME.ipynb": notebook_text(solved),
         "hidden_tests/NAME/test_answers.py": "\n\n\n".join([header, *tests]),
@@ -165,7 +169,7 @@ def _with_roles(template: list[Cell], tasks: list[_Task]) -> list[Cell]:
     return cells
 
 
-def _test(task: _Task, tasks: list[_Task], solved: list[Cell]) -> str:
+def _test(task: _Task, tasks: list[_Task], solved: list[Cell], known: set[str]) -> str:
     name = task.names[-1]
     options = [f'"{task.question}"', f"{task.marks:g}", *[f'part="{task.part}"'] * bool(task.part)]
     if task.is_function:
@@ -178,6 +182,7 @@ def _test(task: _Task, tasks: list[_Task], solved: list[Cell]) -> str:
         body = [
             f"assert_close(student.{name}({arguments}), reference.{name}({arguments}))"
             for arguments in dict.fromkeys(_example_arguments(name, solved))
+            if known.issuperset(re.findall(r"reference\.(\w+)", arguments))
         ]
         advice = "# Students can read these inputs in the notebook. Add some of your own, from rng."
         unwritten = f'pytest.fail("This test has not been written: call student.{name} here.")'

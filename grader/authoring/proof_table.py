@@ -18,9 +18,7 @@ def print_proof(name: str, proof: Proof, console: Console) -> None:
         counts = [_count(proof, check.id, kind) for kind in KINDS]
         table.add_row(safe_text(check.id), str(check.marks), *counts)
     seeds = f"{proof.seeds} seed" + "s" * (proof.seeds > 1)
-    console.print(
-        safe_text(f"{name}: answers judged rightly, on each of {seeds}", "bold"), table, ""
-    )
+    console.print(safe_text(f"{name}: answers judged rightly, over {seeds}", "bold"), table, "")
     lines = [safe_text("advice: ", "yellow") + safe_text(text) for text in proof.advice]
     if proof.mutants:
         caught = proof.mutants - len(proof.survivors)

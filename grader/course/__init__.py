@@ -9,7 +9,7 @@ import grader
 from grader.course import native, released
 from grader.course.native import reference_solution
 from grader.errors import CourseError, Unreadable, UsageError
-from grader.model import Assignment, Submission
+from grader.model import Assignment, Cell, Submission
 from grader.submission.files import files_below, unpack
 from grader.submission.prepare import likeness, read_notebooks
 
@@ -92,7 +92,8 @@ class Course:
 def _evidence(
     assignments: list[Assignment], submission: Submission
 ) -> tuple[dict[str, float], Unreadable | None]:
-    notebooks, problem, paths = {}, None, list(submission.files)
+    notebooks: dict[str, list[Cell]] = {}
+    problem, paths = None, list(submission.files)
     try:
         files = unpack(submission)
         paths += files

@@ -1,4 +1,4 @@
-"""Regions of a solved notebook that students must not get, such as BEGIN SOLUTION to END SOLUTION."""
+"""Regions of a solved notebook that students must not get, such as a marked solution."""
 
 import difflib
 import re

@@ -22,7 +22,9 @@ class Manifest(Settings):
 
 def manifest_of(assignment: Assignment) -> bytes:
     shared = {key: getattr(assignment, key) for key in Manifest.model_fields}
-    manifest = Manifest(**shared | {"secret": "", "data_files": list(assignment.data_files)})
+    manifest = Manifest.model_validate(
+        shared | {"secret": "", "data_files": [*assignment.data_files]}
+    )
     return manifest.model_dump_json(indent=1, exclude_defaults=True).encode()
 
 
@@ -49,7 +51,8 @@ def load(root: Path, name: str) -> Assignment:
     manifest, checks = _manifest(root), root / PUBLIC_CHECKS
     present = {key: root / key for key in manifest.data_files if (root / key).is_file()}
     return Assignment(
-        **dict(manifest) | {"data_files": present},
+        **{key: value for key, value in manifest if key != "data_files"},
+        data_files=present,
         template_dir=root,
         tests_dir=checks,
         reference_dir=None,

@@ -22,9 +22,14 @@ from grader.model import Cell, Outcome, Question
 
 _PROBES = Path(__file__).with_name("probes.py.txt")
 # Each is a little over its limit and then ends by itself, so a guard that fails does no harm.
-_LIMITS = (
-    "[limits]\ncpu_seconds = 1\nwait_seconds = 1\nmemory_mb = 300\ndisk_mb = 8\nprocesses = 8\n"
-)
+_LIMITS = """
+[limits]
+cpu_seconds = 1
+wait_seconds = 1
+memory_mb = 300
+disk_mb = 8
+processes = 8
+"""
 _EXCESSES = {
     "exceed_cpu": "end = time.process_time() + 2\n    while time.process_time() < end: pass",
     "exceed_waiting": "time.sleep(3)",

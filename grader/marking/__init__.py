@@ -1,4 +1,4 @@
-"""Turns a submission into a Result. Engine.grade serves the command line, batches and the service."""
+"""Turns a submission into a Result. Engine.grade serves grade-one, batch and the service."""
 
 from grader.marking.engine import Engine
 from grader.marking.results import unreadable

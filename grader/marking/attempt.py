@@ -2,12 +2,11 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any
 
 from grader.model import Check
 from grader.runtime.box import Mishap
-from grader.runtime.remote import Handle, Line, Remote
+from grader.runtime.remote import Handle, Line, Remote, StudentError
 from grader.runtime.run import Run
 
 
@@ -77,14 +76,17 @@ class Attempt:
     def end_case(self) -> None:
         lines, self._open = self._open, {}
         if reference := lines.get("reference"):
-            with suppress(Mishap):
-                reference.close()
+            reference.close()
         if student := lines.get("student"):
             try:
-                if not student.mishap:
-                    self._read_report(student)
+                self._read_report(student)
+            except (Mishap, StudentError):
+                # With no report, a breach of a ban could have gone unseen.
+                student.mishap = student.mishap or student.box.mishap("garbled")
             finally:
                 student.close()
+            if student.mishap:
+                raise student.mishap
 
     def _read_report(self, line: Line) -> None:
         match line.request("report"):

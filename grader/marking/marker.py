@@ -1,7 +1,7 @@
 """A marker: the trusted process that holds one assignment's tests and drives its sandboxes.
 
-The engine sends it (method, arguments) and gets ("ok", value) or ("error", exception) back. Both ends
-are ours, so these are pickles. Nothing that came from a sandbox is in one until it has been checked.
+The engine sends it (method, arguments) and gets ("ok", value) or ("error", exception) back. Both
+ends are ours, so these are pickles. What came from a sandbox is checked before it goes into one.
 """
 
 import os
@@ -75,11 +75,11 @@ class Marker:
         run = self._runs[self._assignment.notebook_of(check.question)]
         attempt, error = self._attempt(check, run, seed, swap)
         result, self._fetched = judge(attempt, error), attempt.fetched
-        if result.outcome in (Outcome.FAILED, Outcome.ERROR, Outcome.NOT_ANSWERED):
-            if rewind := [name for name in attempt.fetched if name in attempt.reused]:
-                second, second_error = self._attempt(check, run, seed, swap, rewind)
-                if judge(second, second_error).outcome is Outcome.PASSED:
-                    attempt, error, result = second, None, judge(second, None)
+        rewind = [name for name in attempt.fetched if name in attempt.reused]
+        if rewind and result.outcome is not Outcome.PASSED:
+            second, second_error = self._attempt(check, run, seed, swap, rewind)
+            if (retried := judge(second, second_error)).outcome is Outcome.PASSED:
+                attempt, error, result = second, None, retried
         if error is not None and not is_foreseen(error, attempt):
             self._prove_sound(check, seed)
         if result.outcome is Outcome.PASSED:
@@ -158,7 +158,7 @@ def _serve(engine: Connection, marker: Marker) -> NoReturn:
 
 def _end_with_the_engine() -> None:
     # Its end of our standard input closes however it dies. Each supervisor then clears up.
-    sys.stdin.buffer.raw.read()  # type:ignore[attr-defined]
+    os.read(0, 1)
     os._exit(0)
 
 

@@ -54,5 +54,6 @@ def settle_one(
 def _credited(result: CheckResult) -> CheckResult:
     if not result.follow_through:
         return result
-    message = f"Passed by follow-through, with a correct {listed(result.follow_through)} in place of yours."
+    stand_ins = listed(result.follow_through)
+    message = f"Passed by follow-through, with a correct {stand_ins} in place of yours."
     return result.model_copy(update={"message": message})

@@ -122,9 +122,7 @@ class Suite:
         self._items.setdefault(check.id, []).append(item)
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> pytest.TestReport:
+    def pytest_runtest_makereport(self, item: pytest.Item, call: Any) -> pytest.TestReport:
         """Keeps the exception itself. Pytest's own report of it takes longer than most tests."""
         if call.excinfo:
             self._errors.append(call.excinfo.value)

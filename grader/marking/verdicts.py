@@ -1,7 +1,7 @@
 """Words a test's ending twice: for the student, and for staff.
 
-A student reads only the author's own sentence, the name of a built-in exception, and a line of their
-own code as they handed it in. Any text that a sandbox produced during a hidden test is for staff.
+A student reads only the author's own sentence, the name of a built-in exception, and a line of
+their own code as they handed it in. Any text that a sandbox made during a hidden test is for staff.
 """
 
 import ast
@@ -72,8 +72,8 @@ def _wording(attempt: Attempt, error: BaseException | None) -> tuple[Outcome, st
                 Outcome.OVER_LIMIT,
                 f"{who} gave a value too large or too deeply nested to check.",
             )
-        if error.name == "SystemExit":
-            return Outcome.ERROR, f"{who} called exit(){where}"
+        if call := {"SystemExit": "exit()", "input": "input()"}.get(error.name):
+            return Outcome.ERROR, f"{who} called {call}{where}"
         return Outcome.ERROR, f"{who} raised {error.name}{where}"
     if isinstance(error, Failure):
         return Outcome.FAILED, error.message

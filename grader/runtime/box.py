@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from grader.agent.progress import suspect_line
 from grader.errors import Fault
 from grader.model import Limits, Outcome
 from grader.submission.plan import Plan
@@ -73,7 +74,7 @@ class Launcher:
         return link
 
     def forbid(self, bans: list[str]) -> str | None:
-        """Readies these bans in every later sandbox. Returns one that names nothing, if any does."""
+        """Readies these bans in every later sandbox. Returns the first that names nothing."""
         link = self.send(b"f", {"bans": bans})
         link.close()
         return link.greeting.get("unknown")
@@ -135,11 +136,8 @@ class Box:
             except (FileExistsError, NotADirectoryError, IsADirectoryError):
                 continue
 
-    @property
-    def line_running(self) -> int:
-        with suppress(ValueError):
-            return int(os.pread(self._progress.fileno(), 8, 0))
-        return 0
+    def line_to_blame(self, mishap: Mishap) -> int:
+        return suspect_line(self._progress.fileno(), mishap.outcome is not Outcome.CRASHED)
 
     def mishap(self, kind: str, ending: int = 0) -> Mishap:
         self.broken = True

@@ -1,6 +1,7 @@
 """The test's view of a notebook: `student` and `reference`, and handles to what stays inside."""
 
 import builtins
+import signal
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -42,6 +43,7 @@ def _unswallowable_faults() -> Iterator[None]:
 class Undefined(StudentError, AttributeError):
     """A variable or attribute that the test asked for, by the name `wanted`, does not exist."""
 
+    name: str
     wanted = ""
 
 
@@ -183,7 +185,7 @@ class Line(Channel):
             return int(self.box.patiently(lambda: self._snapshot.line.recv(4)))
         except (ValueError, OSError):
             self.box.ask("poll")
-            raise self.box.mishap("garbled") from None
+            raise self.box.mishap("died", -signal.SIGKILL) from None
 
     def _death(self) -> Mishap:
         self.box.ask("poll")
@@ -209,7 +211,7 @@ class Line(Channel):
             case {"name": str(name), "text": str(text), "place": place}:
                 kind = getattr(builtins, name, None)
                 is_builtin = isinstance(kind, type) and issubclass(kind, BaseException)
-                known = is_builtin or name in ("undefined", "unsendable")
+                known = is_builtin or name in ("undefined", "unsendable", "input")
                 return StudentError(
                     name if known else "Exception", plain(text[-4000:]), place, self
                 )
@@ -217,12 +219,15 @@ class Line(Channel):
 
     @_unswallowable_faults()
     def close(self) -> None:
-        """Raises a Mishap if the fork turns out to have broken a limit."""
+        """The fork may turn out, only now, to have broken a limit."""
         self.connection.close()
-        if not self.box.broken:
-            self._run.sweep()
-            if not self._ended:
-                self._ending()
+        try:
+            if not self.box.broken:
+                self._run.sweep()
+                if not self._ended:
+                    self._ending()
+        except Mishap as mishap:
+            self.mishap = self.mishap or mishap
 
 
 class Remote:

@@ -19,6 +19,7 @@ from grader.submission.plan import Plan, Step
 END = ""
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _MISHAPS_IN_A_CELL = 3
+_MISHAPS_IN_A_NOTEBOOK = 12
 _MAX_MISHAPS = 40
 # All the cells together may take this many cells' allowance before only definitions are run.
 _NOTEBOOK_ALLOWANCE = 12
@@ -77,7 +78,7 @@ class Run:
                 self.sweep()
                 return
             except Mishap as mishap:
-                line = self._box.line_running
+                line = self._box.line_to_blame(mishap)
                 self._spent += self._box.cpu_seconds + self._box.idle_seconds
                 self.close()
                 self._avoid(line, mishap)
@@ -130,7 +131,7 @@ class Run:
         for index, step in enumerate(self._steps):
             report = self.report.cells[step.label]
             lines = {error.line for error in report.errors if error.name == "NameError"}
-            early = [s for s in self._early(index, lines)] if lines and step.go_on else []
+            early = self._early(index, lines) if lines and step.go_on else []
             if early:
                 before = len(report.errors)
                 retried = {line for statement in early for line in statement.lines}
@@ -183,6 +184,9 @@ class Run:
         if self._strikes[self._current] >= _MISHAPS_IN_A_CELL:
             text = source.definitions(text, self.plan.functions)
         self._steps[self._current] = replace(step, source=text)
+        too_many = len(self.report.mishaps) >= _MISHAPS_IN_A_NOTEBOOK
+        if too_many and step.go_on and not self.report.definitions_only:
+            self._keep_to_definitions()
 
     def _keep_to_definitions(self) -> None:
         if self.report.definitions_only:

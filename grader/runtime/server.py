@@ -24,7 +24,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from grader.agent import semaphores
+from grader.agent import procfs, semaphores
 from grader.agent.kernel import run_kernel
 from grader.agent.shell import Shell
 from grader.sandbox import folders, libc, paths
@@ -67,6 +67,7 @@ def _warm_up(settings: dict[str, Any]) -> Shell:
     if policy := settings["policy"]:
         policy["paths"] = paths.readable_paths()
         semaphores.keep_out_of_shared_memory()
+        procfs.serve_inherited_entries()
     readable = policy["paths"] if policy else []
     hello = {"missing": missing, "packages": dict(sorted(versions.items())), "paths": readable}
     os.write(settings["hello"], json.dumps(hello).encode())
@@ -128,7 +129,7 @@ def _supervise(
     control.close()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     policy, user = settings["policy"], None
-    if policy:
+    if sys.platform == "linux":
         libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
     if policy and policy["users"]:
         first, count = policy["users"]
@@ -162,6 +163,8 @@ def _become_kernel(
     box = request["box"]
     try:
         os.setpgid(0, 0)
+        # The system hangs up on a stopped group whose leader dies, as the kernel does in a sweep.
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
         os.chdir(f"{box}/home")
         os.environ["HOME"] = f"{box}/home"
         os.environ["TMPDIR"] = tempfile.tempdir = f"{box}/tmp"

@@ -38,7 +38,7 @@ _SYSTEM_FILES = (
 
 
 def readable_paths() -> list[tuple[str, str]]:
-    """Landlock's rules for the running interpreter. sys.path is not a guide: it can hold a course."""
+    """Landlock's rules for this interpreter. sys.path is no guide: it can hold a course."""
     packages = [
         *site.getsitepackages(),
         *[site.getusersitepackages()] * bool(site.ENABLE_USER_SITE),

@@ -14,7 +14,7 @@ _ALIKE = 0.5
 
 
 def match_cells(template: list[Cell], cells: list[Cell]) -> list[int | None]:
-    """For each cell, its index in the template. A copied cell has the same index as its original."""
+    """For each cell, its index in the template. A copy has the same index as its original."""
     by_id = {cell.id: index for index, cell in enumerate(template) if cell.id}
     texts = Counter(cell.source.strip() for cell in template)
     by_text = {c.source.strip(): i for i, c in enumerate(template) if texts[c.source.strip()] == 1}

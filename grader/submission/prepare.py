@@ -139,8 +139,8 @@ def _choose(
     for path, cells in notebooks.items():
         options = [_Candidate(*notebook, path, cells) for notebook in assignment.notebooks.items()]
         best = max(options, key=lambda option: (option.likeness, option.well_named))
-        # Without functions to look for, a wholly rewritten notebook cannot be told from a wrong one.
-        if best.likeness or (len(options) == 1 and not asked_for(best.template)):
+        # With no functions to look for, a rewritten notebook cannot be told from a wrong one.
+        if best.likeness or best.answers or (len(options) == 1 and not asked_for(best.template)):
             candidates.append(best)
     candidates.sort(key=lambda option: (option.answers, option.well_named), reverse=True)
     chosen: dict[str, _Candidate] = {}

@@ -1,0 +1,255 @@
+import os
+import signal
+
+import psutil
+import pytest
+from support import (
+    DOUBLE,
+    QUADRUPLE,
+    TINY_TESTS,
+    codes,
+    scores,
+    submission,
+    verdicts,
+    write_course,
+)
+
+from grader.course import find_course
+from grader.errors import CourseError, SetupError
+from grader.marking import Engine
+
+WRONG_DOUBLE = "def double(x):\n    return 3 * x"
+HEADER = "import numpy as np, pytest\nfrom grader.testing import *\n"
+ONE_QUESTION = '[[questions]]\nid = "Q1"\nmarks = 1'
+
+
+def assignment(folder, **options):
+    return find_course(write_course(folder, **options)).assignment("tiny")
+
+
+def with_one_test(folder, body, options="", **more):
+    tests = f'{HEADER}@marks("Q1", 1{options})\ndef test_it(student, reference, rng):\n'
+    tests += "".join(f"    {line}\n" for line in ['"""It works."""', *body.split("\n")])
+    return assignment(folder, tests=tests, questions=ONE_QUESTION, **more)
+
+
+@pytest.mark.parametrize("spread", [False, True])
+def test_follow_through_says_so(engine, tiny, spread):
+    result = engine.grade(tiny, submission(WRONG_DOUBLE, QUADRUPLE), spread=spread)
+    assert scores(result) == {"Q1": 0, "Q2": 3}
+    assert verdicts(result)["Q2"].follow_through == ["double"]
+    assert "follow-through" in verdicts(result)["Q2"].message
+
+
+def test_follow_through_reaches_a_default_argument(engine, tiny):
+    result = engine.grade(
+        tiny, submission(WRONG_DOUBLE, "def quadruple(x, f=double): return f(f(x))")
+    )
+    assert scores(result) == {"Q1": 0, "Q2": 3}
+
+
+def test_a_pass_on_its_own_is_not_follow_through(engine, tiny):
+    result = engine.grade(tiny, submission(WRONG_DOUBLE, "def quadruple(x): return 4 * x"))
+    assert (result.score, verdicts(result)["Q2"].follow_through) == (3, [])
+
+
+def test_follow_through_does_not_excuse_a_second_mistake(engine, tiny):
+    assert (
+        engine.grade(tiny, submission(WRONG_DOUBLE, "def quadruple(x): return double(x)")).score
+        == 0
+    )
+
+
+def test_follow_through_can_be_turned_off(engine, tmp_path):
+    strict = assignment(tmp_path, settings="follow_through = false")
+    assert engine.grade(strict, submission(WRONG_DOUBLE, QUADRUPLE)).score == 0
+
+
+def test_an_error_names_the_exception_and_the_students_line(engine, tiny):
+    result = engine.grade(tiny, submission("1", "\n\ndef double(x):\n    return x[0]"))
+    assert (
+        verdicts(result)["Q1"].message == "double raised TypeError in cell 2, line 2: return x[0]"
+    )
+
+
+@pytest.fixture(scope="module")
+def banning(tmp_path_factory):
+    bans = ', forbid=["sklearn.metrics", "sklearn.utils.resample", "sklearn.model_selection.KFold"]'
+    return with_one_test(tmp_path_factory.mktemp("bans"), "student.double(np.arange(6.0))", bans)
+
+
+@pytest.mark.parametrize(
+    ("before", "call"),
+    [
+        ("import sklearn.metrics", "sklearn.metrics.max_error(x, x)"),
+        ("from sklearn import metrics as m", "m.mean_squared_error(x, x)"),
+        ("from sklearn.metrics import *", "accuracy_score(x, x)"),
+        ("from sklearn.metrics._regression import r2_score as f", "f(x, x)"),
+        ("from sklearn.utils import resample; d = {1: resample}", "d[1](x)"),
+        ("import functools, sklearn.utils as u; f = functools.partial(u.resample)", "f(x)"),
+        ("pass", "__import__('importlib').import_module('sklearn.utils').resample(x)"),
+        ("from sklearn.model_selection import KFold; k = KFold(2)", "list(k.split(x))"),
+        ("import joblib, sklearn.utils as u", "joblib.Parallel()([joblib.delayed(u.resample)(x)])"),
+    ],
+)
+def test_a_ban_holds_under_any_alias_and_names_the_line(engine, banning, before, call):
+    answer = f"{before}\ndef double(x):\n    try:\n        {call}\n    except Exception: pass"
+    verdict = verdicts(engine.grade(banning, submission(answer)))["Q1"]
+    assert verdict.outcome == "failed"
+    assert verdict.message.startswith("This question does not allow sklearn.")
+    assert verdict.message.endswith(f"in cell 1, line 4: {call}")
+
+
+def test_a_ban_holds_when_the_answer_is_the_banned_function(engine, banning):
+    result = engine.grade(banning, submission("from sklearn.utils import resample as double"))
+    assert verdicts(result)["Q1"].message == "This question does not allow sklearn.utils.resample."
+
+
+def test_a_ban_spares_imports_other_cells_and_the_insides_of_allowed_calls(engine, banning):
+    answer = """
+        from sklearn.metrics import accuracy_score
+        from sklearn.model_selection import StratifiedKFold, cross_val_score
+        from sklearn.neighbors import KNeighborsClassifier
+        from sklearn.utils import shuffle
+        accuracy_score([1], [1])
+        def double(x):
+            X, y = shuffle(x[:, None], x > 2)
+            list(StratifiedKFold(2).split(X, y))
+            cross_val_score(KNeighborsClassifier(1), X, y, cv=2)
+            return KNeighborsClassifier(1).fit(X, y).score(X, y)
+    """
+    assert engine.grade(banning, submission(answer)).score == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ('assert student.double(1) == 5, "Try again."', "Try again."),
+        (
+            'x = 12345\nassert student.double(x) == 5, f"Not for {x}."',
+            "This does not hold: It works.",
+        ),
+        ("np.testing.assert_allclose(student.double(1), 12345)", "This does not hold: It works."),
+    ],
+)
+def test_only_a_literal_message_reaches_the_student(engine, tmp_path, body, message):
+    result = engine.grade(with_one_test(tmp_path, body), submission(DOUBLE))
+    assert verdicts(result)["Q1"].message == message
+
+
+@pytest.mark.parametrize(
+    "body", ["student.double(1); 1 / 0", "pytest.skip()", "reference.absent()"]
+)
+def test_a_broken_test_is_our_fault_and_not_a_zero(engine, tmp_path, body):
+    result = engine.grade(with_one_test(tmp_path, body), submission(DOUBLE))
+    assert (result.status, result.score, scores(result)) == ("needs_review", None, {"Q1": None})
+    assert codes(result) == ["grader-fault"]
+
+
+def test_a_value_that_trips_a_sound_test_is_the_students_mistake(engine, tmp_path):
+    sound = with_one_test(tmp_path, "assert student.double(np.ones(2)).shape == (2,)")
+    assert engine.grade(sound, submission("def double(x): pass")).score == 0
+
+
+def test_a_test_can_ask_for_the_state_after_a_cell(engine, tmp_path):
+    early = with_one_test(tmp_path, "assert student.n == 3", ', after="q1"')
+    assert engine.grade(early, submission(f"{DOUBLE}\nn = 3", f"{QUADRUPLE}\nn = 4")).score == 1
+
+
+def test_fixtures_cases_and_zero_marks_are_ordinary_pytest(engine, tmp_path):
+    tests = f"""{HEADER}
+@marks("Q1", 1)
+@pytest.mark.parametrize("x", [1, 0])
+def test_cases(student, x, factor):
+    assert student.double(x) == factor * x
+
+@marks("Q1", 0, part="b")
+def test_free(student):
+    with pytest.raises(StudentError):
+        student.double(None)
+"""
+    write_course(tmp_path, tests=tests, questions=ONE_QUESTION)
+    conftest = "import pytest\n@pytest.fixture\ndef factor(): return 2"
+    (tmp_path / "hidden_tests/tiny/conftest.py").write_text(conftest)
+    cases = find_course(tmp_path).assignment("tiny")
+    assert engine.grade(cases, submission(DOUBLE)).score == 1
+    result = engine.grade(cases, submission("def double(x): return x + 1"))
+    assert (result.score, verdicts(result)["Q1b"].outcome) == (0, "passed")
+
+
+def test_the_helpers_for_models_spies_and_figures(engine, tmp_path):
+    body = """\
+X, y = rng.normal(size=(8, 2)), np.arange(8.0)
+spy, fits = SpyLearner(X, y), record_fits(student, "sklearn.svm.SVR")
+model = keep(student.double, X, y, spy.train, spy.test)
+spy.expect_sound()
+assert [list(m.leaked) for m in spy.models] == [[3], [3]]
+assert [e.params["C"] for e in estimators(model, "sklearn.svm.SVR")] == [2]
+assert [len(fit.X) for fit in fits()] == [8]
+assert len(build(student, "sklearn.svm.SVR").fit(X, y).predict(X)) == 8
+(axes,) = figures(student)
+assert_close(axes.scatters[0].points, X)
+assert len(np.unique(axes.scatters[0].colours, axis=0)) == 8"""
+    answer = """
+        import multiprocessing
+        from sklearn.svm import SVR
+        def once(train, test, X, y): return test(X[3:], train(X[:4], y[:4], param=1))
+        def double(X, y, train, test):
+            with multiprocessing.Pool(2) as pool: pool.starmap(once, [(train, test, X, y)] * 2)
+            plt.scatter(*X.T, c=y); plt.colorbar(); plt.show()
+            model = SVR(C=2).fit(X, y)
+            return {"predict": lambda X: model.predict(X)}
+    """
+    looking = with_one_test(tmp_path, body, setup="import matplotlib.pyplot as plt, sklearn.svm")
+    verdict = verdicts(engine.grade(looking, submission(answer)))["Q1"]
+    assert (verdict.outcome, verdict.detail) == ("passed", "")
+
+
+def test_a_manual_question_has_no_mark_yet(engine, tmp_path):
+    essay = '[[questions]]\nid = "Essay"\nmarks = 4\nmanual = true'
+    result = engine.grade(assignment(tmp_path, settings=essay), submission(DOUBLE, QUADRUPLE))
+    assert (result.score, result.max_score, scores(result)["Essay"]) == (5, 9, None)
+
+
+def test_grading_goes_on_after_its_own_processes_are_killed(tiny):
+    before = set(psutil.Process().children())
+    with Engine(1) as engine:
+        engine.warm(tiny)
+        for process in set(psutil.Process().children()) - before:
+            os.kill(process.pid, signal.SIGKILL)
+        assert engine.grade(tiny, submission(DOUBLE, QUADRUPLE)).score == 5
+
+
+def test_an_edited_test_takes_effect_at_once(engine, tmp_path):
+    course = find_course(write_course(tmp_path))
+    first = engine.grade(course.assignment("tiny"), submission(DOUBLE, QUADRUPLE))
+    write_course(tmp_path, tests=TINY_TESTS.replace("4 * x", "40 * x"))
+    second = engine.grade(course.assignment("tiny"), submission(DOUBLE, QUADRUPLE))
+    assert (first.score, second.score) == (5, 2)
+    assert first.assignment_version != second.assignment_version
+
+
+def test_a_library_that_the_template_needs_is_a_set_up_fault(engine, tmp_path):
+    with pytest.raises(SetupError, match="tiny needs absent_library"):
+        engine.grade(assignment(tmp_path, setup="import absent_library"), submission(DOUBLE))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("def test_double(student, reference, rng):", "def test_double(:", r":5: SyntaxError"),
+        ("from grader.testing import *", "import absent", r":2: ModuleNotFoundError"),
+        ('"Q1", 2', '"Q9", 2', r":4: assignment.toml has no question Q9"),
+        ('"Q1", 2', '"Q1", 1', r":4: assignment.toml gives Q1 2 marks, but its 1 tests carry 1"),
+        ('"Q1", 2', '"Q1", -2', r":4: marks: "),
+        ('["double"]', '["dubble"]', r":4: the template does not define dubble"),
+        ('["double"]', '["double"], builds_on=["Q2"]', r":\d+: these build on each other"),
+        ('["double"]', '["double"], forbid=["numpy.absent"]', r":4: forbid: .* numpy.absent"),
+        ('["double"]', '["double"], bans=[]', r":4: TypeError: .*bans"),
+        ('@marks("Q1", 2, functions=["double"])', "", r":5: test_double has no @marks"),
+        ("student, reference, rng", "studnet", r":4: there is no fixture named studnet"),
+    ],
+)
+def test_a_mistake_in_a_test_has_its_file_and_line(engine, tmp_path, old, new, message):
+    with pytest.raises(CourseError, match=r"test_tiny\.py" + message):
+        engine.checks(assignment(tmp_path, tests=TINY_TESTS.replace(old, new)))
