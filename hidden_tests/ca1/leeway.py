@@ -4,7 +4,7 @@ import numpy as np
 
 from grader.testing import StudentError
 
-WRONG_LABELS = "The predictions must be labels of the kind that the model was trained on."
+WRONG_LABELS = "The model should predict the two labels that it was trained on."
 
 
 def in_any(settings, check):

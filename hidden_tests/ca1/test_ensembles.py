@@ -22,20 +22,24 @@ def noisy_classes(X, rng):
     return (score > np.median(score)).astype(int)
 
 
-def expect_labels(predictions, labels):
-    # np.sign makes 0 of a tied vote.
-    expect(np.isin(predictions, labels).mean() > 0.9, WRONG_LABELS)
+def expect_labels(ensemble, labels):
+    ranked = np.argsort(ensemble.on_pool.mean(axis=0))
+    expect(set(ensemble.predict(ranked[[0, 1, 2, -3, -2, -1]])) == set(labels), WRONG_LABELS)
 
 
 def follows_vote(ensemble, labels, says):
-    """Hard and soft votes both count. A near tie may go either way."""
-    for votes in (ensemble.on_asked > 0.5, ensemble.on_asked):
-        score = says @ (2 * votes - 1) / abs(says).sum()
-        clear = abs(score) > 0.002
-        due = labels[(score > 0).astype(int)]
-        if clear.mean() > 0.5 and np.array_equal(ensemble.predictions[clear], due[clear]):
-            return True
-    return False
+    """Hard and soft votes both count, and a near tie may go either way.
+
+    Any other way of voting shows on the closest calls. Only a few rows are asked about, because an
+    answer may consult each tree about one row at a time.
+    """
+    votes = ensemble.on_pool > 0.5, ensemble.on_pool
+    scores = np.array([says @ (2 * vote - 1) for vote in votes]) / abs(says).sum()
+    clear = np.flatnonzero(abs(scores).min(axis=0) > 0.0003)
+    if len(clear) < 32:
+        return False
+    asked = np.union1d(clear[:8], clear[np.argsort(abs(scores[0, clear]))[:24]])
+    return (labels[(scores[:, asked] > 0).astype(int)] == ensemble.predict(asked)).all(axis=1).any()
 
 
 def expect_bagging(forest):
@@ -59,8 +63,8 @@ def test_forest_classifier(student, rng):
     def check(labels):
         for rows, depth in ((64, 6), (46, 2)):
             X = features(rng, rows)
-            forest = train(X, labels[noisy_classes(X, rng)], depth, rng.normal(size=(500, 3)))
-            expect_labels(forest.predictions, labels)
+            forest = train(X, labels[noisy_classes(X, rng)], depth, rng.normal(size=(1000, 3)))
+            expect_labels(forest, labels)
             expect_bagging(forest)
             expect(
                 follows_vote(forest, labels, np.ones(100)),
@@ -77,11 +81,11 @@ def test_forest_regressor(student, rng):
     for rows, depth in ((53, 6), (30, 2)):
         X = features(rng, rows)
         y = 7 + X @ [3, -2, 1] + rng.normal(size=rows)
-        forest = train(X, y, depth, rng.normal(size=(20, 3)))
+        forest = train(X, y, depth, rng.normal(size=(12, 3)))
         expect_bagging(forest)
         assert_close(
-            forest.predictions,
-            forest.on_asked.mean(axis=0),
+            forest.predict(np.arange(12)),
+            forest.on_pool.mean(axis=0),
             "test_rf should return the mean of all the trees' predictions.",
             atol=1e-5,
         )
@@ -148,8 +152,8 @@ def test_adaboost(student, rng):
         for _ in range(3):
             X = features(rng, 260)
             classes = noisy_classes(X, rng)
-            ensemble = train(X, labels[classes], 5, rng.normal(size=(500, 3)))
-            expect_labels(ensemble.predictions, labels)
+            ensemble = train(X, labels[classes], 5, rng.normal(size=(1000, 3)))
+            expect_labels(ensemble, labels)
             fault = boosting_fault(ensemble, classes, labels)
             if not fault or ensemble.shares.all():
                 break
@@ -159,9 +163,9 @@ def test_adaboost(student, rng):
         ranks = np.repeat(rng.permutation(60)[:, None], 3, axis=1)
         X = np.sort(features(rng, 60), axis=0)[ranks, np.arange(3)]
         classes = (ranks[:, 0] >= 30).astype(int)
-        far = abs(X[:, 0]) > 1.2
+        ends = np.argsort(ranks[:, 0])[[0, 2, 4, -5, -3, -1]]
         expect(
-            np.array_equal(train(X, labels[classes], 1, X[far]).predictions, labels[classes[far]]),
+            np.array_equal(train(X, labels[classes], 1, X).predict(ends), labels[classes[ends]]),
             "The model should still predict properly when a tree makes no mistakes.",
         )
 

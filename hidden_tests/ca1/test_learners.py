@@ -11,13 +11,13 @@ SVR_FUNCTIONS = ["train_svm_1", "train_svm_2", "train_svm_3", "test_svm"]
 def test_nearest_neighbours(student, rng):
     """train_knn and test_knn classify by the param nearest neighbours."""
     # Points on a line have the same neighbours under any metric and any scaling of the features.
-    places, asked = rng.uniform(size=60), rng.uniform(size=200)
+    places, asked = rng.uniform(size=60), rng.uniform(size=120)
     X, X_asked = (np.outer(along, [3, -2]) + [5, 1] for along in (places, asked))
     y = rng.permutation(60) % 2
     distances = abs(asked[:, None] - places)
     models = {k: keep(student.train_knn, X, y, k) for k in (1, 7, 13)}
     for k, model in models.items():
-        predictions = as_vector(student.test_knn(X_asked, model), "The result of test_knn", 200)
+        predictions = as_vector(student.test_knn(X_asked, model), "The result of test_knn", 120)
         nearest = np.argsort(distances)[:, :k]
         votes = 2 * y[nearest] - 1
         weighted = votes / np.take_along_axis(distances, nearest, axis=1)

@@ -135,7 +135,7 @@ def test_asymptotic_error(student, rng):
 
     def check(decay):
         for limit, steps in ((rng.uniform(20, 40), 12), (rng.uniform(0.3, 0.45), 10), (730, 11)):
-            sizes = np.linspace(10, 2000, steps).astype(int)
+            sizes = np.linspace(2, 2000, steps).astype(int)
             shape, test_gap, train_gap = decay(sizes / sizes[-1])
             train, test = limit * (1 - train_gap * shape), limit * (1 + test_gap * shape)
             estimate = student.estimate_asymptotic_error(sizes, train, test)
@@ -150,8 +150,8 @@ def test_asymptotic_error(student, rng):
     # kind, an average over the whole curves falls outside.
     in_any(
         [
-            lambda x: (1 / x, 0.03, 0.0045),
-            lambda x: (x**-0.5, 0.09, 0.02),
+            lambda x: (1 / x, 0.03, 0.0009),
+            lambda x: (x**-0.5, 0.07, 0.012),
             lambda x: (np.exp(-6 * x), 3, 0.9),
         ],
         check,

@@ -1,5 +1,6 @@
 """Trains a student's ensemble, and works out what each of its trees saw and says."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +10,11 @@ from grader.testing import as_vector, expect, keep, record_fits, run_inside
 
 @dataclass
 class Ensemble:
-    # One row for each tree, in the order of fitting.
+    # The arrays have one row for each tree, in the order of fitting.
     shares: np.ndarray  # of the tree's training weight, on each training row
     on_training: np.ndarray  # its value, or its probability of class 1, for each training row
-    on_asked: np.ndarray  # the same for each row asked about
-    predictions: np.ndarray  # what the student's test function said for the rows asked about
+    on_pool: np.ndarray  # the same for each row of the pool
+    predict: Callable  # asks the student's test function about some row numbers of the pool
 
 
 def features(rng, rows):
@@ -47,7 +48,7 @@ class Trainer:
         self.student, self.name, self.tree_class = student, name, tree_class
         run_inside(student, _fit_in_this_process)
 
-    def __call__(self, X, y, depth, asked):
+    def __call__(self, X, y, depth, pool):
         recorded = record_fits(self.student, f"sklearn.tree.{self.tree_class}")
         model = keep(getattr(self.student, f"train_{self.name}"), X, y, depth)
         fits = recorded()
@@ -63,7 +64,7 @@ class Trainer:
             ]
         )
         said = run_inside(
-            self.student, _consult, [fit.handle for fit in fits], columns, np.vstack([X, asked])
+            self.student, _consult, [fit.handle for fit in fits], columns, np.vstack([X, pool])
         )
         given, due = np.concatenate([np.ravel(fit.y) for fit in fits]), y[np.concatenate(rows)]
         if self.tree_class == "DecisionTreeClassifier":
@@ -74,12 +75,13 @@ class Trainer:
         expect(
             np.allclose(given, due, atol=1e-5), "Each tree's rows should keep their own targets."
         )
-        predictions = getattr(self.student, f"test_{self.name}")(asked, model)
-        return Ensemble(
-            shares / shares.sum(axis=1, keepdims=True),
-            *np.hsplit(said, [len(X)]),
-            as_vector(predictions, f"The result of test_{self.name}", len(asked)),
-        )
+
+        def predict(chosen):
+            predictions = getattr(self.student, f"test_{self.name}")(pool[chosen], model)
+            return as_vector(predictions, f"The result of test_{self.name}", len(chosen))
+
+        shares = shares / shares.sum(axis=1, keepdims=True)
+        return Ensemble(shares, *np.hsplit(said, [len(X)]), predict)
 
     @staticmethod
     def _locate(fit, X):
