@@ -7,9 +7,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy import optimize, stats
 from sklearn.base import clone
-from sklearn.ensemble import AdaBoostClassifier, RandomForestRegressor  # noqa: F401
-from sklearn.metrics import accuracy_score, mean_squared_error  # noqa: F401
-from sklearn.model_selection import KFold, train_test_split  # noqa: F401
+from sklearn.ensemble import AdaBoostClassifier, RandomForestRegressor
+from sklearn.metrics import accuracy_score, mean_squared_error
+from sklearn.model_selection import KFold, train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler

@@ -168,3 +168,65 @@ def make_data_regression(mean, std, n_centres, inner_std, n_samples, random_seed
     owners = np.repeat(centres, n_samples, axis=0)
     X = rng.normal(owners, inner_std)
     return X, np.linalg.norm(X - owners, axis=1)
+
+
+# %% seed_zero_ignored
+# fails: Q1a
+def make_data_classification(mean, std, n_centres, inner_std, n_samples, random_seed=42):
+    seed = random_seed or None
+    return sample_around_centres(mean, std, n_centres, inner_std, n_samples, seed)[0]
+
+
+# %% uniform_centres
+# fails: Q1a
+def make_data_classification(mean, std, n_centres, inner_std, n_samples, random_seed=42):
+    generator = np.random.default_rng(random_seed)
+    centres = mean + std * 3**0.5 * generator.uniform(-1, 1, (n_centres, len(mean)))
+    return generator.normal(np.repeat(centres, n_samples, axis=0), inner_std)
+
+
+# %% first_mean_for_all_coordinates
+# fails: Q1a
+def make_data_classification(mean, std, n_centres, inner_std, n_samples, random_seed=42):
+    generator = np.random.default_rng(random_seed)
+    centres = generator.normal(mean[0], std, (n_centres, len(mean)))
+    return generator.normal(np.repeat(centres, n_samples, axis=0), inner_std)
+
+
+# %% one_noise_for_all_coordinates
+# fails: Q1a
+def make_data_classification(mean, std, n_centres, inner_std, n_samples, random_seed=42):
+    generator = np.random.default_rng(random_seed)
+    centres = generator.normal(mean, std, (n_centres, len(mean))).repeat(n_samples, axis=0)
+    return centres + generator.normal(0, inner_std, (len(centres), 1))
+
+
+# %% new_centre_for_each_point
+# fails: Q1a
+def make_data_classification(mean, std, n_centres, inner_std, n_samples, random_seed=42):
+    generator = np.random.default_rng(random_seed)
+    return generator.normal(
+        generator.normal(mean, std, (n_centres * n_samples, len(mean))), inner_std
+    )
+
+
+# %% centres_ignore_the_seed
+# fails: Q1a
+def make_data_classification(mean, std, n_centres, inner_std, n_samples, random_seed=42):
+    generator = np.random.default_rng(random_seed)
+    centres = np.random.default_rng(42).normal(mean, std, (n_centres, len(mean)))
+    return generator.normal(np.repeat(centres, n_samples, axis=0), inner_std)
+
+
+# %% distance_to_nearest_centre
+# fails: Q1b
+def make_data_regression(mean, std, n_centres, inner_std, n_samples, random_seed=42):
+    X, centres = sample_around_centres(mean, std, n_centres, inner_std, n_samples, random_seed)
+    return X, np.linalg.norm(X[:, None] - centres[::n_samples], axis=2).min(axis=1)
+
+
+# %% distance_in_two_coordinates
+# fails: Q1b
+def make_data_regression(mean, std, n_centres, inner_std, n_samples, random_seed=42):
+    X, centres = sample_around_centres(mean, std, n_centres, inner_std, n_samples, random_seed)
+    return X, np.linalg.norm((X - centres)[:, :2], axis=1)

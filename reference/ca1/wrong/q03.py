@@ -34,3 +34,11 @@ def plot(X, y):
 def plot(X, y):
     for value in np.unique(y)[1:]:
         plt.scatter(X[y == value, 0], X[y == value, 1])
+
+
+# %% two_colours_only
+# fails: Q3
+def plot(X, y):
+    X = np.asarray(X)
+    plt.scatter(X[:, 0], X[:, 1], c=np.where(y == 1, "red", "blue"))
+    plt.show()

@@ -46,3 +46,9 @@ def classification_error(targets, preds):
     from sklearn import metrics
 
     return metrics.hamming_loss(targets, preds)
+
+
+# %% labels_cast_to_int
+# fails: Q4
+def classification_error(targets, preds):
+    return np.mean(np.ravel(targets).astype(int) != np.ravel(preds).astype(int))

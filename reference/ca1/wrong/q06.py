@@ -142,3 +142,30 @@ def make_bootstrap(data_matrix, targets):
     ids = np.random.randint(0, n, n)
     oob = np.setdiff1d(np.arange(n), ids)
     return X[ids], y[ids], ids + 1, X[oob], y[oob], oob + 1
+
+
+# %% stratified_draws
+# fails: Q6a
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    drawn = np.array([np.random.choice(np.flatnonzero((y > 0) == (t > 0))) for t in y])
+    left_out = np.flatnonzero(np.bincount(drawn, minlength=len(X)) == 0)
+    return X[drawn], y[drawn], drawn, X[left_out], y[left_out], left_out
+
+
+# %% oob_by_row_value
+# fails: Q6b
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    drawn = np.random.randint(len(X), size=len(X))
+    left_out = np.flatnonzero(~np.isin(X[:, 0], X[drawn, 0]))
+    return X[drawn], y[drawn], drawn, X[left_out], y[left_out], left_out
+
+
+# %% oob_skips_last_row
+# fails: Q6b
+def make_bootstrap(data_matrix, targets):
+    X, y = np.asarray(data_matrix), np.asarray(targets)
+    drawn = np.random.randint(len(X), size=len(X))
+    left_out = np.setdiff1d(np.arange(drawn.max()), drawn)
+    return X[drawn], y[drawn], drawn, X[left_out], y[left_out], left_out

@@ -189,3 +189,159 @@ def train_ab(X_train, y_train, param):
 
 def test_ab(X_test, models):
     return models.predict(X_test)
+
+
+# %% unweighted_error
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    labels, classes = np.unique(np.ravel(y_train), return_inverse=True)
+    weights = np.ones(len(classes))
+    voters = []
+    for _ in range(100):
+        weights = weights / weights.sum()
+        tree = DecisionTreeClassifier(max_depth=param).fit(X_train, classes, sample_weight=weights)
+        missed = tree.predict(X_train) != classes
+        error = missed.mean()
+        if error == 0:
+            return labels, [(1.0, tree)]
+        odds = (1 - error) / error
+        voters.append((np.log(odds), tree))
+        weights = np.where(missed, weights * odds, weights)
+    return labels, voters
+
+
+# %% weights_restart_each_round
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    labels, classes = np.unique(np.ravel(y_train), return_inverse=True)
+    weights = np.ones(len(classes))
+    voters = []
+    for _ in range(100):
+        weights = weights / weights.sum()
+        tree = DecisionTreeClassifier(max_depth=param).fit(X_train, classes, sample_weight=weights)
+        missed = tree.predict(X_train) != classes
+        error = weights[missed].sum()
+        if error == 0:
+            return labels, [(1.0, tree)]
+        odds = (1 - error) / error
+        voters.append((np.log(odds), tree))
+        weights = np.where(missed, odds, 1.0)
+    return labels, voters
+
+
+# %% mistakes_always_doubled
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    labels, classes = np.unique(np.ravel(y_train), return_inverse=True)
+    weights = np.ones(len(classes))
+    voters = []
+    for _ in range(100):
+        weights = weights / weights.sum()
+        tree = DecisionTreeClassifier(max_depth=param).fit(X_train, classes, sample_weight=weights)
+        missed = tree.predict(X_train) != classes
+        error = weights[missed].sum()
+        if error == 0:
+            return labels, [(1.0, tree)]
+        odds = (1 - error) / error
+        voters.append((np.log(odds), tree))
+        weights = np.where(missed, weights * 2, weights)
+    return labels, voters
+
+
+# %% say_is_accuracy
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    labels, classes = np.unique(np.ravel(y_train), return_inverse=True)
+    weights = np.ones(len(classes))
+    voters = []
+    for _ in range(100):
+        weights = weights / weights.sum()
+        tree = DecisionTreeClassifier(max_depth=param).fit(X_train, classes, sample_weight=weights)
+        missed = tree.predict(X_train) != classes
+        error = weights[missed].sum()
+        if error == 0:
+            return labels, [(1.0, tree)]
+        odds = (1 - error) / error
+        voters.append((1 - error, tree))
+        weights = np.where(missed, weights * odds, weights)
+    return labels, voters
+
+
+# %% perfect_tree_dropped
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    labels, classes = np.unique(np.ravel(y_train), return_inverse=True)
+    weights = np.ones(len(classes))
+    voters = []
+    for _ in range(100):
+        weights = weights / weights.sum()
+        tree = DecisionTreeClassifier(max_depth=param).fit(X_train, classes, sample_weight=weights)
+        missed = tree.predict(X_train) != classes
+        error = weights[missed].sum()
+        if error == 0:
+            break
+        odds = (1 - error) / error
+        voters.append((np.log(odds), tree))
+        weights = np.where(missed, weights * odds, weights)
+    return labels, voters
+
+
+# %% stops_once_the_vote_is_perfect
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    labels, classes = np.unique(np.ravel(y_train), return_inverse=True)
+    weights = np.ones(len(classes))
+    voters = []
+    for _ in range(100):
+        weights = weights / weights.sum()
+        tree = DecisionTreeClassifier(max_depth=param).fit(X_train, classes, sample_weight=weights)
+        missed = tree.predict(X_train) != classes
+        error = weights[missed].sum()
+        if error == 0:
+            return labels, [(1.0, tree)]
+        odds = (1 - error) / error
+        voters.append((np.log(odds), tree))
+        if np.array_equal(test_ab(X_train, (labels, voters)), y_train):
+            break
+        weights = np.where(missed, weights * odds, weights)
+    return labels, voters
+
+
+# %% resamples_without_the_weights
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    labels, classes = np.unique(np.ravel(y_train), return_inverse=True)
+    weights = np.ones(len(classes))
+    voters = []
+    for _ in range(100):
+        weights = weights / weights.sum()
+        ids = np.random.choice(len(classes), len(classes))
+        tree = DecisionTreeClassifier(max_depth=param).fit(X_train[ids], classes[ids])
+        missed = tree.predict(X_train) != classes
+        error = weights[missed].sum()
+        if error == 0:
+            return labels, [(1.0, tree)]
+        odds = (1 - error) / error
+        voters.append((np.log(odds), tree))
+        weights = np.where(missed, weights * odds, weights)
+    return labels, voters
+
+
+# %% resamples_with_equal_says
+# fails: Q7ab
+def train_ab(X_train, y_train, param):
+    labels, classes = np.unique(np.ravel(y_train), return_inverse=True)
+    weights = np.ones(len(classes))
+    voters = []
+    for _ in range(100):
+        weights = weights / weights.sum()
+        ids = np.random.choice(len(classes), len(classes), p=weights)
+        tree = DecisionTreeClassifier(max_depth=param).fit(X_train[ids], classes[ids])
+        missed = tree.predict(X_train) != classes
+        error = weights[missed].sum()
+        if error == 0:
+            return labels, [(1.0, tree)]
+        odds = (1 - error) / error
+        voters.append((1.0, tree))
+        weights = np.where(missed, weights * odds, weights)
+    return labels, voters

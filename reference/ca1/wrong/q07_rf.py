@@ -184,3 +184,25 @@ def train_rf(X_train, y_train, param):
 
 def test_rf(X_test, models):
     return models.predict(X_test)
+
+
+# %% columns_forgotten_at_test
+# fails: Q7rf
+def train_rf(X_train, y_train, param):
+    return [
+        DecisionTreeRegressor(max_depth=param).fit(X[:, np.random.permutation(X.shape[1])], y)
+        for X, y, *_ in (make_bootstrap(X_train, y_train) for _ in range(100))
+    ]
+
+
+# %% last_tree_left_out
+# fails: Q7rf
+def test_rf(X_test, models):
+    return np.mean([tree.predict(X_test) for tree in models[:-1]], axis=0)
+
+
+# %% forest_kept_between_calls
+# fails: Q7rf
+def train_rf(X_train, y_train, param, forest=[]):
+    forest += bag_trees(DecisionTreeRegressor, X_train, y_train, param)
+    return forest

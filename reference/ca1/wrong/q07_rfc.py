@@ -184,3 +184,11 @@ def train_rfc(X_train, y_train, param):
 
 def test_rfc(X_test, models):
     return models.predict(X_test)
+
+
+# %% ninety_trees_vote
+# fails: Q7rfc
+def test_rfc(X_test, models):
+    votes = np.array([tree.predict(X_test) for tree in models[:90]])
+    labels = np.unique(votes)
+    return labels[np.argmax([(votes == label).sum(axis=0) for label in labels], axis=0)]

@@ -122,3 +122,37 @@ def train_svm_3(X_train, y_train, param):
 
 def test_svm(X_test, est):
     return est.predict(X_test)
+
+
+# %% scaler_refitted_at_test
+# fails: Q7svm
+def train_svm_1(X_train, y_train, param):
+    return SVR(kernel="linear", C=param).fit(standardise(X_train), np.ravel(y_train))
+
+
+def train_svm_2(X_train, y_train, param):
+    return SVR(kernel="poly", degree=2, coef0=1, C=param).fit(
+        standardise(X_train), np.ravel(y_train)
+    )
+
+
+def train_svm_3(X_train, y_train, param):
+    return SVR(kernel="poly", degree=3, coef0=1, C=param).fit(
+        standardise(X_train), np.ravel(y_train)
+    )
+
+
+def test_svm(X_test, est):
+    return est.predict(standardise(X_test))
+
+
+def standardise(X):
+    return (X - X.mean(axis=0)) / X.std(axis=0)
+
+
+# %% scaled_for_training_only
+# fails: Q7svm
+def train_svm_2(X_train, y_train, param):
+    return SVR(kernel="poly", degree=2, coef0=1, C=param).fit(
+        X_train / X_train.std(axis=0), np.ravel(y_train)
+    )

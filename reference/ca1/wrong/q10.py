@@ -310,3 +310,119 @@ def compute_learning_curve(train_func, test_func, param, X, y, test_size, n_step
         Wrapped(param), X, y, train_sizes=sizes, cv=splits, scoring=score
     )
     return sizes, train.mean(axis=1), test.mean(axis=1)
+
+
+# %% sizes_start_at_one
+# fails: Q10a
+def compute_learning_curve(train_func, test_func, param, X, y, test_size, n_steps, n_repetitions):
+    X, y = np.asarray(X), np.ravel(y)
+    n_test = round(len(X) * test_size)
+    sizes = np.linspace(1, len(X) - n_test, n_steps).astype(int)
+    errors = np.empty((n_repetitions, n_steps, 2))
+    for repetition in range(n_repetitions):
+        held_out, pool = np.split(np.random.permutation(len(X)), [n_test])
+        for step, size in enumerate(sizes):
+            used = pool[:size]
+            model = train_func(X[used], y[used], param)
+            errors[repetition, step] = [
+                regression_error(y[rows], test_func(X[rows], model)) for rows in (used, held_out)
+            ]
+    train_errors, test_errors = errors.mean(axis=0).T
+    return sizes, train_errors, test_errors
+
+
+# %% draws_with_replacement
+# fails: Q10a
+def compute_learning_curve(train_func, test_func, param, X, y, test_size, n_steps, n_repetitions):
+    X, y = np.asarray(X), np.ravel(y)
+    n_test = round(len(X) * test_size)
+    sizes = np.linspace(2, len(X) - n_test, n_steps).astype(int)
+    errors = np.empty((n_repetitions, n_steps, 2))
+    for repetition in range(n_repetitions):
+        held_out, pool = np.split(np.random.permutation(len(X)), [n_test])
+        for step, size in enumerate(sizes):
+            used = np.random.choice(pool, size)
+            model = train_func(X[used], y[used], param)
+            errors[repetition, step] = [
+                regression_error(y[rows], test_func(X[rows], model)) for rows in (used, held_out)
+            ]
+    train_errors, test_errors = errors.mean(axis=0).T
+    return sizes, train_errors, test_errors
+
+
+# %% repeated_sizes_dropped
+# fails: Q10a
+def compute_learning_curve(train_func, test_func, param, X, y, test_size, n_steps, n_repetitions):
+    X, y = np.asarray(X), np.ravel(y)
+    n_test = round(len(X) * test_size)
+    sizes = np.linspace(2, len(X) - n_test, n_steps).astype(int)
+    sizes = np.unique(np.geomspace(2, sizes[-1], n_steps).astype(int))
+    errors = np.empty((n_repetitions, len(sizes), 2))
+    for repetition in range(n_repetitions):
+        held_out, pool = np.split(np.random.permutation(len(X)), [n_test])
+        for step, size in enumerate(sizes):
+            used = pool[:size]
+            model = train_func(X[used], y[used], param)
+            errors[repetition, step] = [
+                regression_error(y[rows], test_func(X[rows], model)) for rows in (used, held_out)
+            ]
+    train_errors, test_errors = errors.mean(axis=0).T
+    return sizes, train_errors, test_errors
+
+
+# %% tests_on_every_unused_row
+# fails: Q10b
+def compute_learning_curve(train_func, test_func, param, X, y, test_size, n_steps, n_repetitions):
+    X, y = np.asarray(X), np.ravel(y)
+    n_test = round(len(X) * test_size)
+    sizes = np.linspace(2, len(X) - n_test, n_steps).astype(int)
+    errors = np.empty((n_repetitions, n_steps, 2))
+    for repetition in range(n_repetitions):
+        held_out, pool = np.split(np.random.permutation(len(X)), [n_test])
+        for step, size in enumerate(sizes):
+            used = pool[:size]
+            model = train_func(X[used], y[used], param)
+            errors[repetition, step] = [
+                regression_error(y[rows], test_func(X[rows], model))
+                for rows in (used, np.setdiff1d(np.arange(len(X)), used))
+            ]
+    train_errors, test_errors = errors.mean(axis=0).T
+    return sizes, train_errors, test_errors
+
+
+# %% trains_on_held_out_rows
+# fails: Q10b
+def compute_learning_curve(train_func, test_func, param, X, y, test_size, n_steps, n_repetitions):
+    X, y = np.asarray(X), np.ravel(y)
+    n_test = round(len(X) * test_size)
+    sizes = np.linspace(2, len(X) - n_test, n_steps).astype(int)
+    errors = np.empty((n_repetitions, n_steps, 2))
+    for repetition in range(n_repetitions):
+        held_out, pool = np.split(np.random.permutation(len(X)), [n_test])
+        for step, size in enumerate(sizes):
+            used = np.random.permutation(len(X))[:size]
+            model = train_func(X[used], y[used], param)
+            errors[repetition, step] = [
+                regression_error(y[rows], test_func(X[rows], model)) for rows in (used, held_out)
+            ]
+    train_errors, test_errors = errors.mean(axis=0).T
+    return sizes, train_errors, test_errors
+
+
+# %% median_of_repetitions
+# fails: Q10b
+def compute_learning_curve(train_func, test_func, param, X, y, test_size, n_steps, n_repetitions):
+    X, y = np.asarray(X), np.ravel(y)
+    n_test = round(len(X) * test_size)
+    sizes = np.linspace(2, len(X) - n_test, n_steps).astype(int)
+    errors = np.empty((n_repetitions, n_steps, 2))
+    for repetition in range(n_repetitions):
+        held_out, pool = np.split(np.random.permutation(len(X)), [n_test])
+        for step, size in enumerate(sizes):
+            used = pool[:size]
+            model = train_func(X[used], y[used], param)
+            errors[repetition, step] = [
+                regression_error(y[rows], test_func(X[rows], model)) for rows in (used, held_out)
+            ]
+    train_errors, test_errors = np.median(errors, axis=0).T
+    return sizes, train_errors, test_errors

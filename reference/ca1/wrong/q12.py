@@ -26,3 +26,15 @@ def estimate_asymptotic_error(sizes, train_errors, test_errors):
 # fails: Q12
 def estimate_asymptotic_error(sizes, train_errors, test_errors):
     return sizes[np.argmin(np.abs(np.subtract(test_errors, train_errors)))]
+
+
+# %% mean_of_both_whole_curves
+# fails: Q12
+def estimate_asymptotic_error(sizes, train_errors, test_errors):
+    return np.mean([train_errors, test_errors])
+
+
+# %% mean_of_whole_train_curve
+# fails: Q12
+def estimate_asymptotic_error(sizes, train_errors, test_errors):
+    return np.mean(train_errors)

@@ -97,3 +97,15 @@ def compute_bias_variance(predictions_dict, targets):
         bias2[i] = (np.mean(preds) - targets[i]) ** 2
         variance[i] = np.var(preds)
     return bias2.mean(), variance.mean()
+
+
+# %% results_typed_like_targets
+# fails: Q14
+def compute_bias_variance(predictions_dict, targets):
+    targets = np.ravel(targets)
+    bias2, variance = np.zeros_like(targets), np.zeros_like(targets)
+    for index, predictions in predictions_dict.items():
+        if len(predictions):
+            bias2[index] = (np.mean(predictions) - targets[index]) ** 2
+            variance[index] = np.var(predictions)
+    return bias2, variance

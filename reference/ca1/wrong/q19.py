@@ -47,7 +47,7 @@ def find_best_param_with_bias_variance_decomposition(
 
 
 # %% returns_the_index
-# fails: Q19 Q20svm
+# fails: Q19 Q20dt Q20svm
 def find_best_param_with_bias_variance_decomposition(
     train_func, test_func, params, data_matrix, targets, n_bootstraps
 ):
@@ -69,3 +69,36 @@ def find_best_param_with_bias_variance_decomposition(
     )
     bs, vs = np.ravel(bs), np.ravel(vs)
     return params[np.argmin(bs)]
+
+
+# %% least_variance_only
+# fails: Q19
+def find_best_param_with_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = compute_bias_variance_decomposition(
+        train_func, test_func, params, data_matrix, targets, n_bootstraps
+    )
+    return params[np.argmin(vs)]
+
+
+# %% bias_squared_again
+# fails: Q19
+def find_best_param_with_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = compute_bias_variance_decomposition(
+        train_func, test_func, params, data_matrix, targets, n_bootstraps
+    )
+    return params[np.argmin(np.square(bs) + vs)]
+
+
+# %% root_of_bias
+# fails: Q19
+def find_best_param_with_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = compute_bias_variance_decomposition(
+        train_func, test_func, params, data_matrix, targets, n_bootstraps
+    )
+    return params[np.argmin(np.sqrt(bs) + vs)]

@@ -69,3 +69,10 @@ import sklearn.metrics
 def confusion_table(targets, preds):
     t, p = np.ravel(targets) == 1, np.ravel(preds) == 1
     return sklearn.metrics.confusion_matrix(t, p, labels=[True, False]).T
+
+
+# %% shrinks_without_a_class
+# fails: Q21
+def confusion_table(targets, preds):
+    labels = np.union1d(targets, preds)[::-1]
+    return np.array([[np.sum((preds == p) & (targets == t)) for t in labels] for p in labels])

@@ -210,3 +210,16 @@ def cross_validation_prediction(train_func, test_func, param, data_matrix, targe
     folds = np.array_split(np.random.permutation(n), kfold)
     splits = [(np.setdiff1d(np.arange(n), fold), fold) for fold in folds]
     return cross_val_predict(Wrapped(param), data_matrix, targets, cv=splits), targets
+
+
+# %% remainder_left_out_of_training
+# fails: Q23b
+def cross_validation_prediction(train_func, test_func, param, data_matrix, targets, kfold):
+    X, y = np.asarray(data_matrix), np.ravel(targets)
+    order = np.random.permutation(len(X))
+    predictions = []
+    for fold in np.array_split(order, kfold):
+        rest = np.setdiff1d(order, fold)[: len(X) // kfold * (kfold - 1)]
+        model = train_func(X[rest], y[rest], param)
+        predictions.append(np.ravel(test_func(X[fold], model)))
+    return np.concatenate(predictions), y[order]

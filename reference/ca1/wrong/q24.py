@@ -187,3 +187,31 @@ def compute_errors_with_crossvalidation(
         for p in params
     ]
     return np.sum(counts, axis=1) / (n * n_repetitions)
+
+
+# %% median_of_repetitions
+# fails: Q24
+def compute_errors_with_crossvalidation(
+    train_func, test_func, params, data_matrix, targets, kfold, n_repetitions
+):
+    def error(param):
+        predictions, out_targets = cross_validation_prediction(
+            train_func, test_func, param, data_matrix, targets, kfold
+        )
+        return error_from_confusion_table(confusion_table, out_targets, predictions)
+
+    return np.array([np.median([error(param) for _ in range(n_repetitions)]) for param in params])
+
+
+# %% one_run_copied
+# fails: Q24
+def compute_errors_with_crossvalidation(
+    train_func, test_func, params, data_matrix, targets, kfold, n_repetitions
+):
+    def error(param):
+        predictions, out_targets = cross_validation_prediction(
+            train_func, test_func, param, data_matrix, targets, kfold
+        )
+        return error_from_confusion_table(confusion_table, out_targets, predictions)
+
+    return np.array([np.mean([error(param)] * n_repetitions) for param in params])
