@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from grader.model import CellResult, Outcome, QuestionResult, Result
+from grader.model import CellResult, CheckResult, Outcome, QuestionResult, Result
 from grader.policy import after_penalties
 from grader.reports import markup
 
@@ -39,6 +39,8 @@ def environment(*folders: Path) -> jinja2.Environment:
     pages.filters.update(
         marks=marks,
         tone=tone,
+        question_tone=question_tone,
+        passed=passed,
         outcome_words=OUTCOME_WORDS.__getitem__,
         answer_cells=answer_cells,
         highlight=markup.highlight,
@@ -63,6 +65,17 @@ def tone(score: float | None, max_score: float) -> str:
     if score is None:
         return "pending"
     return "good" if score >= max_score else "partial" if score else "bad"
+
+
+def passed(tests: list[CheckResult]) -> int:
+    return sum(test.outcome == Outcome.PASSED for test in tests)
+
+
+def question_tone(question: QuestionResult) -> str:
+    """Where no marks are at stake, 0 out of 0 says nothing, so the checks decide."""
+    if question.max_score or question.score is None:
+        return tone(question.score, question.max_score)
+    return tone(passed(question.tests), len(question.tests))
 
 
 def answer_cells(result: Result, question: QuestionResult) -> list[CellResult]:

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import submission
 
 from grader.policy import Penalty
 from grader.reports import markup
@@ -31,6 +32,13 @@ def test_staff_detail_is_only_on_the_staff_page(tiny, make_result):
 def test_no_mark_is_not_shown_as_zero(tiny, make_result):
     result = make_result().model_copy(update={"score": None, "status": "needs_review"})
     assert "not a mark of zero" in feedback_page(tiny, result).decode()
+
+
+def test_checks_that_carry_no_marks_are_counted_and_a_failure_is_not_green(tiny, engine, page):
+    result = engine.grade(tiny, submission("def double(x):\n    return x"), public=True)
+    page.set_content(feedback_page(tiny, result).decode())
+    assert page.inner_text(".total") == "0 of 1 check passed"
+    assert page.inner_text(".question.bad > summary .badge") == "0 of 1 passed"
 
 
 def test_feedback_itemises_penalties_and_fits_a_phone(tiny, make_result, page):
