@@ -49,6 +49,17 @@ class FileRules(Record):
     anonymous: bool = False
     # Whether a .py file may be handed in, in place of a notebook.
     scripts: bool = False
+    # Whether each file's name must begin with the student's number and an underscore.
+    id_prefix: bool = False
+    # The names of the reports, such as a PDF, that go with the notebooks.
+    reports: list[str] = []
+
+
+class RubricItem(Record):
+    text: str
+    marks: Marks
+    # Whether it stands in place of the other items, as "I don't know" does.
+    alone: bool = False
 
 
 class Question(Record):
@@ -56,6 +67,7 @@ class Question(Record):
     marks: Marks
     title: str = ""
     manual: bool = False
+    rubric: list[RubricItem] = []
     # The template's notebook, where it has several, and the ids of this question's answer cells.
     notebook: str = ""
     cells: list[str] = []
@@ -67,6 +79,9 @@ class Settings(Record):
     title: str = ""
     secret: str = Field(default="", repr=False)
     follow_through: bool = True
+    language: Literal["python", "r"] = "python"
+    # The Python or R that runs the notebooks: a path, from the course's folder, or a program's name.
+    interpreter: str = ""
     limits: Limits = Limits()
     rules: FileRules = FileRules()
     policy: Policy = Policy()
@@ -159,6 +174,8 @@ RULE_FINDINGS = {
     "cell-added": "A cell was added",
     "cell-removed": "A cell was removed",
     "not-anonymous": "The file holds a name or student number",
+    "report-name": "A report does not have the name that the paper asks for",
+    "report-missing": "A report was not handed in",
     "notebook-missing": "A notebook was not handed in",
 }
 

@@ -28,4 +28,4 @@ def serve_inherited_entries() -> None:
                 raise
             return io.BytesIO(entries[name]) if "b" in mode else io.StringIO(entries[name].decode())
 
-    builtins.open = io.open = open_or_inherit  # type: ignore[assignment]
+    builtins.open = io.open = open_or_inherit

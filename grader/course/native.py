@@ -1,5 +1,6 @@
 """A course with templates/, reference/ and hidden_tests/."""
 
+import os
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -57,8 +58,10 @@ def load(root: Path, name: str) -> Assignment:
     contents["tests/assignment.toml"] = file.settings.model_dump_json(
         exclude={"policy"}, exclude_defaults=True
     ).encode()
+    interpreter = os.path.expanduser(file.settings.interpreter)
     return Assignment(
-        **dict(file.settings),
+        **{key: value for key, value in file.settings if key != "interpreter"},
+        interpreter=str(root / interpreter) if os.sep in interpreter else interpreter,
         name=name,
         template_dir=template_dir,
         tests_dir=tests_dir,

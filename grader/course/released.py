@@ -22,8 +22,10 @@ class Manifest(Settings):
 
 def manifest_of(assignment: Assignment) -> bytes:
     shared = {key: getattr(assignment, key) for key in Manifest.model_fields}
+    # A rubric says what the answer is.
+    shared["questions"] = [each.model_copy(update={"rubric": []}) for each in assignment.questions]
     manifest = Manifest.model_validate(
-        shared | {"secret": "", "data_files": [*assignment.data_files]}
+        shared | {"secret": "", "interpreter": "", "data_files": [*assignment.data_files]}
     )
     return manifest.model_dump_json(indent=1, exclude_defaults=True).encode()
 

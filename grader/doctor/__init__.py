@@ -35,7 +35,7 @@ _EXCESSES = {
     "exceed_waiting": "time.sleep(3)",
     "exceed_memory": "held = b'x' * (400 << 20)\n    time.sleep(0.5)",
     "exceed_disk": "for name in range(12): open(str(name), 'wb').write(b'x' * (1 << 20))",
-    "exceed_processes": "[p.wait() for p in [subprocess.Popen(['sleep', '.6']) for _ in range(12)]]",
+    "exceed_processes": "subprocess.run('sleep .6 & ' * 12 + 'wait', shell=True)",
 }
 _TEST = """
 @marks("{name}", 1)

@@ -11,7 +11,7 @@ from grader.submission.files import unpack
 from grader.submission.matching import match_cells
 from grader.submission.notebook import read_notebook, read_script
 from grader.submission.plan import Plan, answered, asked_for, make_plan
-from grader.submission.rules import cell_findings, listed
+from grader.submission.rules import cell_findings, listed, misnamed, report_findings
 from grader.submission.source import bound_names
 
 MAX_NOTEBOOKS = 50
@@ -67,7 +67,8 @@ class _Candidate:
 
     @property
     def well_named(self) -> bool:
-        return PurePosixPath(self.path).stem == PurePosixPath(self.notebook).stem
+        stem, wanted = PurePosixPath(self.path).stem, PurePosixPath(self.notebook).stem
+        return bool(re.fullmatch(rf"([A-Za-z]*\d\w*_)?{re.escape(wanted)}", stem))
 
     @property
     def code(self) -> list[str]:
@@ -125,6 +126,8 @@ def prepare(assignment: Assignment, submission: Submission) -> Prepared:
             _add(prepared, assignment, submission, chosen[name], files)
         else:
             prepared.doubt("notebook-missing", f"No file looks like an answer to {name}.")
+    if not submission.by_staff:
+        prepared.findings += report_findings(assignment.rules, files)
     if not chosen:
         # Staff can still read what was handed in.
         path, cells = next(iter(notebooks.items()))
@@ -213,9 +216,8 @@ def _add(
     if submission.by_staff:
         return
     is_script = path.suffix == ".py"
-    right_name = chosen.well_named and (is_script or path.suffix == ".ipynb")
-    if assignment.rules.keep_name and not submission.renamed and not right_name:
-        message = f"The file is named {path.name}; the paper asks for {chosen.notebook}."
-        prepared.findings.append(Finding(code="file-name", message=message))
+    if assignment.rules.keep_name and not (submission.renamed and chosen.path in submission.files):
+        wanted = str(PurePosixPath(chosen.notebook).with_suffix(".py" if is_script else ".ipynb"))
+        prepared.findings += misnamed(assignment.rules, "file-name", chosen.path, wanted)
     rules = assignment.rules.model_copy(update={"keep_cells": False} if is_script else {})
     prepared.findings += cell_findings(rules, template, cells, matches, labels)

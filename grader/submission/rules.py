@@ -1,7 +1,8 @@
 """The paper's rules about the file. A breach is a finding, and the work is still marked."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from pathlib import PurePosixPath
 
 from grader.model import Cell, FileRules, Finding
 
@@ -16,6 +17,33 @@ _IDENTITY = re.compile(
       | ^\W*(?:__author__|student_name)\W*=""",
     re.IGNORECASE | re.VERBOSE,
 )
+
+
+def is_well_named(rules: FileRules, path: str, wanted: str) -> bool:
+    prefix = r"[A-Za-z]*\d+[A-Za-z\d]*_" if rules.id_prefix else ""
+    return bool(re.fullmatch(prefix + re.escape(wanted), PurePosixPath(path).name))
+
+
+def misnamed(rules: FileRules, code: str, path: str, wanted: str) -> Iterator[Finding]:
+    if not is_well_named(rules, path, wanted):
+        asked = "<ID>_" * rules.id_prefix + wanted
+        message = f"The file is named {PurePosixPath(path).name}; the paper asks for {asked}."
+        yield Finding(code=code, message=message)
+
+
+def report_findings(rules: FileRules, paths: Collection[str]) -> Iterator[Finding]:
+    spare = [
+        path for path in paths if not any(is_well_named(rules, path, r) for r in rules.reports)
+    ]
+    for report in rules.reports:
+        if any(is_well_named(rules, path, report) for path in paths):
+            continue
+        suffix = PurePosixPath(report).suffix.lower()
+        if found := next((path for path in spare if path.lower().endswith(suffix)), None):
+            spare.remove(found)
+            yield from misnamed(rules, "report-name", found, report) if rules.keep_name else ()
+        else:
+            yield Finding(code="report-missing", message=f"{report} was not handed in.")
 
 
 def cell_findings(

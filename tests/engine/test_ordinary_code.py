@@ -31,7 +31,7 @@ WAYS_TO_DOUBLE = {
         def double(x):
             assert psutil.Process().memory_info().rss
             model = KNeighborsRegressor(1, algorithm="brute", n_jobs=-1)
-            return model.fit([[0.0], [9.0]], [2.0 * x, 0]).predict([[1.0]])
+            return model.fit([[0.0], [9.0]], [2.0 * x, 0]).predict([[1.0]])[0]
     """,
     "pandas and files": """
         import pandas as pd, shutil
