@@ -80,7 +80,7 @@ class Settings(Record):
     secret: str = Field(default="", repr=False)
     follow_through: bool = True
     language: Literal["python", "r"] = "python"
-    # The Python or R that runs the notebooks: a path, from the course's folder, or a program's name.
+    # The Python or R that runs the notebooks: a program's name, or a path from the course.
     interpreter: str = ""
     limits: Limits = Limits()
     rules: FileRules = FileRules()
@@ -92,8 +92,12 @@ class Cell(Record):
     id: str = ""
     kind: Literal["code", "markdown", "raw"] = "code"
     source: str
-    # Read from templates only: nothing in a submission sets it.
-    role: Literal["setup", "answer", "checkpoint", "text"] = "text"
+    # nbgrader's name for the cell. Like the id, it serves only to match it to the template's.
+    grade_id: str = ""
+    # These two are read from templates only: nothing in a submission sets them.
+    role: Literal["setup", "answer", "checkpoint", "test", "text"] = "text"
+    # The attachments and metadata that go out with the release.
+    extras: dict[str, Any] = Field(default={}, exclude=True)
 
 
 class Assignment(Settings):
@@ -104,6 +108,12 @@ class Assignment(Settings):
     reference_dir: Path | None
     notebooks: dict[str, list[Cell]]
     data_files: dict[str, Path]
+    # In an nbgrader course: the notebooks with their solutions and hidden tests, cell for cell.
+    masters: dict[str, list[Cell]] = {}
+    # The data files for which a student's own copy is used, if they hand one in.
+    replaceable: list[str] = []
+    # Why it may be graded but not released, if that is so.
+    unreleasable: str = ""
     # Changes whenever the template, the tests, the settings or the reference solution do.
     version: str
 

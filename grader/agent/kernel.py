@@ -40,10 +40,10 @@ class GradingKernel(Kernel):
         reply: dict[str, Any] = {"status": "ok", "execution_count": self.execution_count}
         if step.get("snapshot"):
             return {**reply, **take_snapshot(self.ipython, self.door)}
-        await self.ipython.run_step(source, **step)
+        reply["finished"] = await self.ipython.run_step(source, **step)
         for kind, content in self.ipython.outputs.take():
             self.send_response(self.iopub_socket, kind, content)
-        return {**reply, "errors": self.ipython.errors[:200]}
+        return {**reply, "errors": self.ipython.errors[:200], "value": self.ipython.last_value}
 
     def _publish_execute_input(self, *_: Any) -> None:
         """The grader knows what it sent."""

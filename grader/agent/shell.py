@@ -44,6 +44,7 @@ class _LastValue(DisplayHook):
         if result is not None and not self.semicolon_at_end_of_expression(self.shell.source):
             data, _ = self.compute_format_data(result)
             self.shell.outputs.display(_as_text(data), "execute_result")
+            self.shell.last_value = str(data.get("text/plain"))[:200]
 
 
 class _Compiler(CachingCompiler):
@@ -63,6 +64,7 @@ class Shell(InteractiveShell):
         self.bans = Bans()
         self.source = ""
         self.go_on = True
+        self.last_value: str | None = None
         self.errors: list[dict[str, Any]] = []
         config = Config({"HistoryManager": {"enabled": False}})
         super().__init__(
@@ -78,8 +80,9 @@ class Shell(InteractiveShell):
         sys.stdout = Stream("stdout", self.outputs)
         sys.stderr = Stream("stderr", self.outputs)
 
-    async def run_step(self, source: str, label: str, cell: str, go_on: bool) -> None:
-        self.source, self.go_on, self.errors = source, go_on, []
+    async def run_step(self, source: str, label: str, cell: str, go_on: bool) -> bool:
+        """Returns whether every statement ran, which holds even if errors have been silenced."""
+        self.source, self.go_on, self.errors, self.last_value = source, go_on, [], None
         self.compile.filename = CELL_FILE + label
         self.figures.cell = cell
         self.progress.new_cell()
@@ -91,12 +94,15 @@ class Shell(InteractiveShell):
             code = "\n" * source.count("\n", 0, blank) + self.transform_cell(source)
         except Exception:
             failure = sys.exc_info()
-        await self.run_cell_async(source, transformed_cell=code, preprocessing_exc_tuple=failure)
+        result = await self.run_cell_async(
+            source, transformed_cell=code, preprocessing_exc_tuple=failure
+        )
         try:
             self.figures.show()
         except Exception:
             self.showtraceback()
         self.progress.move_to(0)
+        return bool(result.success)
 
     async def run_ast_nodes(  # type: ignore[override]
         self,

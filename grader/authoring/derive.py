@@ -71,9 +71,12 @@ def derive(path: Path) -> Draft:
     return Draft(template, questions, files)
 
 
-def _tagged(entry: dict[str, Any], cell: Cell) -> str:
+def _tagged(entry: dict[str, Any], cell: Cell) -> Cell:
     tags = (entry.get("metadata") or {}).get("tags") or []
-    return "answer" if "answer" in tags or "solution" in tags else "text"
+    role = "answer" if "answer" in tags or "solution" in tags else "text"
+    return cell.model_copy(
+        update={"role": role, "extras": {"attachments": entry.get("attachments")}}
+    )
 
 
 def _blanked(cell: Cell, marked: bool, where: str) -> Cell:

@@ -1,7 +1,9 @@
 """A course with templates/, reference/ and hidden_tests/."""
 
+import json
 import os
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -85,6 +87,14 @@ def _solution_files(reference_dir: Path) -> list[Path]:
 
 
 def reference_solution(assignment: Assignment) -> Submission:
+    if assignment.masters:
+        files = {
+            name: json.dumps(
+                {"cells": [{"cell_type": c.kind, **c.model_dump()} for c in cells]}
+            ).encode()
+            for name, cells in assignment.masters.items()
+        }
+        return Submission(name="reference", files=files, by_staff=True)
     paths = _solution_files(assignment.reference_dir) if assignment.reference_dir else []
     if not paths:
         raise CourseError(f"{assignment.reference_dir} has no solution.py or solved notebook.")
@@ -92,11 +102,15 @@ def reference_solution(assignment: Assignment) -> Submission:
     return Submission(name="reference", files=files, by_staff=True)
 
 
-def _template(path: Path) -> list[Cell]:
+def read_template(path: Path, annotate: Callable[[dict[str, Any], Cell], Cell]) -> list[Cell]:
     try:
-        cells = read_notebook(str(path), path.read_bytes(), _role)
+        return read_notebook(str(path), path.read_bytes(), annotate)
     except Unreadable as error:
         raise CourseError(str(error)) from error
+
+
+def _template(path: Path) -> list[Cell]:
+    cells = read_template(path, _annotated)
     if not cells:
         raise CourseError(f"{path} has no cells.")
     cells = [
@@ -106,6 +120,11 @@ def _template(path: Path) -> list[Cell]:
         if count > 1:
             raise CourseError(f"{path} has {count} cells with the id {cell_id}.")
     return cells
+
+
+def _annotated(entry: dict[str, Any], cell: Cell) -> Cell:
+    extras = {"attachments": entry.get("attachments") or {}}
+    return cell.model_copy(update={"role": _role(entry, cell), "extras": extras})
 
 
 def _role(entry: dict[str, Any], cell: Cell) -> str:

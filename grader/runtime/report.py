@@ -16,6 +16,9 @@ class CellError:
 class CellReport:
     outputs: list[dict[str, Any]] = field(default_factory=list)
     errors: list[CellError] = field(default_factory=list)
+    # Whether the kernel said that every statement ran, and the last one's value as it prints.
+    finished: bool = False
+    value: str | None = None
 
 
 @dataclass

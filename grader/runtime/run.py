@@ -108,7 +108,10 @@ class Run:
                     again=True,
                 )
             spent = self._spent + self._box.cpu_seconds + self._box.idle_seconds
-            if spent > _NOTEBOOK_ALLOWANCE * limits.cpu_seconds + limits.wait_seconds:
+            if (
+                spent > _NOTEBOOK_ALLOWANCE * limits.cpu_seconds + limits.wait_seconds
+                and step.go_on
+            ):
                 raise _OutOfTime
         for _ in range(_SECOND_TRIES):
             if not self._retry_what_came_too_early(kernel):
@@ -124,6 +127,8 @@ class Run:
             )
             report.errors += [error for error in reply.errors if error.line or not again]
             report.outputs += reply.outputs
+            report.finished = reply.content.get("finished") is True
+            report.value = value if isinstance(value := reply.content.get("value"), str) else None
 
     def _retry_what_came_too_early(self, kernel: Kernel) -> bool:
         """Students run cells in any order, so a definition may stand above a name that it needs."""
@@ -169,7 +174,8 @@ class Run:
 
     def _avoid(self, line: int, mishap: Mishap) -> None:
         step: Step = self._steps[self._current] if self._steps else Step("", "")
-        guilty = [s for s in source.statements(step.source) if line in s.lines]
+        parts = source.statements(step.source)
+        guilty = [s for s in parts if line in s.lines]
         if len(self.report.mishaps) >= _MAX_MISHAPS or not self._steps:
             raise Fault(f"The notebook could not be run to its end: it {mishap}.")
         # A plain def does no work, so the cause is something that an earlier cell left running.
@@ -180,7 +186,9 @@ class Run:
             return
         self.report.mishaps.append((step.label, line if guilty else 0, str(mishap)))
         self._strikes[self._current] += 1
-        text = source.without(step.source, guilty) if guilty and step.go_on else ""
+        # A cell that does not go on after an error keeps only what came before.
+        lost = [s for s in parts if s in guilty or (not step.go_on and s.lines.start > line)]
+        text = source.without(step.source, lost) if guilty else ""
         if self._strikes[self._current] >= _MISHAPS_IN_A_CELL:
             text = source.definitions(text, self.plan.functions)
         self._steps[self._current] = replace(step, source=text)

@@ -24,7 +24,11 @@ def match_cells(template: list[Cell], cells: list[Cell]) -> list[int | None]:
             by_name.setdefault(name, index)
     words = [_words(cell) for cell in template]
 
-    matches = [by_id.get(cell.id, by_text.get(cell.source.strip())) for cell in cells]
+    by_grade_id = {cell.grade_id: index for index, cell in enumerate(template) if cell.grade_id}
+    matches = [
+        by_grade_id.get(cell.grade_id, by_id.get(cell.id, by_text.get(cell.source.strip())))
+        for cell in cells
+    ]
     for number, cell in enumerate(cells):
         if matches[number] is None and cell.kind == "code":
             named = {by_name[name] for name in bound_names(cell.source) if name in by_name}
@@ -36,7 +40,8 @@ def match_cells(template: list[Cell], cells: list[Cell]) -> list[int | None]:
         before = matches[number - 1] if number else -1
         if matches[number] is None and before is not None and before + 1 < len(template):
             expected = template[before + 1]
-            if expected.role == "answer" and expected.kind == cell.kind:
+            fits = expected.role == "answer" or expected.source.strip() == cell.source.strip()
+            if fits and expected.kind == cell.kind:
                 matches[number] = None if before + 1 in matches else before + 1
     return matches
 

@@ -31,9 +31,9 @@ _CELL_MARKER = re.compile(r"^# %%(?: +([\w-]+))?.*\n?", re.MULTILINE)
 
 
 def read_notebook(
-    name: str, data: bytes, role_of: Callable[[dict[str, Any], Cell], Any] | None = None
+    name: str, data: bytes, annotate: Callable[[dict[str, Any], Cell], Cell] | None = None
 ) -> list[Cell]:
-    """`role_of` is for templates, the only notebooks whose metadata means anything."""
+    """`annotate` is for templates, the only notebooks whose metadata means anything."""
     document = _parse(name, data)
     entries = _cell_entries(document)
     if entries is None:
@@ -41,9 +41,8 @@ def read_notebook(
     if len(entries) > MAX_CELLS:
         raise Unreadable(f"{name} has {len(entries):,} cells; the limit is {MAX_CELLS:,}.")
     cells = [_cell(name, number, entry) for number, entry in enumerate(entries, 1)]
-    if role_of:
-        pairs = zip(entries, cells, strict=True)
-        cells = [cell.model_copy(update={"role": role_of(entry, cell)}) for entry, cell in pairs]
+    if annotate:
+        cells = list(map(annotate, entries, cells))
     return _within_limit(name, cells)
 
 
@@ -77,8 +76,8 @@ def _parse(name: str, data: bytes) -> Any:
         raise Unreadable(f"{name} has more than {MAX_BRACKETS:,} brackets. Clear its outputs.")
     too_deep = Unreadable(f"{name} is nested more than {MAX_NESTING} levels deep.")
     try:
-        # Numbers decide nothing here, so they are not worth building.
-        document = json.loads(data, strict=False, parse_int=bool, parse_float=bool)
+        # As floats, since Python refuses to read an integer with thousands of digits.
+        document = json.loads(data, strict=False, parse_int=float)
     except RecursionError:
         raise too_deep from None
     except UnicodeError as error:
@@ -117,6 +116,13 @@ def _cell_entries(document: Any) -> list[Any] | None:
     return None
 
 
+def _grade_id(entry: dict[str, Any]) -> str:
+    match entry:
+        case {"metadata": {"nbgrader": {"grade_id": str(grade_id)}}}:
+            return plain(grade_id)
+    return ""
+
+
 def _cell(name: str, number: int, entry: Any) -> Cell:
     text = entry.get("source", entry.get("input")) if isinstance(entry, dict) else entry
     if isinstance(text, list) and all(isinstance(line, str) for line in text):
@@ -129,6 +135,7 @@ def _cell(name: str, number: int, entry: Any) -> Cell:
     cell_id = entry.get("id")
     return Cell(
         id=plain(cell_id) if isinstance(cell_id, str) else "",
+        grade_id=_grade_id(entry),
         kind=kinds.get(str(entry.get("cell_type")), "code"),
         source=plain(text or "").replace("\r\n", "\n").replace("\r", "\n"),
     )
