@@ -71,6 +71,10 @@ def expect_clustered_data(make, rng):
     seeds = [(), (0,), (seed,)]
     first, again = ([make(mean, 4000.0, 3, 2.0, 6, *given) for given in seeds] for _ in range(2))
     expect(np.array_equal(first, again), "The same random_seed should give the same data.")
+    expect(
+        np.array_equal(first[0], make(mean, 4000.0, 3, 2.0, 6, 42)),
+        "random_seed should default to 42.",
+    )
     one, other = (X[find_clusters(X, 3, 2.0)] for X in first[1:])
     expect(
         np.linalg.norm(one[:, 0] - other[0, 0], axis=1).min() > 30

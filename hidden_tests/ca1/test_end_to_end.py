@@ -1,4 +1,8 @@
-"""Questions 16 and 20, which run the student's Questions 15 and 19 with their own learners."""
+"""Questions 16 and 20, which run the student's Questions 15 and 19 with their own learners.
+
+Question 20's data sets are fixed, so that their margins are known: with the usual learners, every
+rival trails the best parameter by more than seven standard deviations of the bootstrap's noise.
+"""
 
 import numpy as np
 
@@ -61,18 +65,20 @@ def expect_best(student, reference, train, test, params, X, y, designed):
 
 
 @marks("Q20", 3, part="dt", builds_on=["Q17", "Q7dt"])
-def test_best_depth(student, reference, rng):
+def test_best_depth(student, reference):
     """The best depth is found for your regression tree."""
+    rng = np.random.default_rng(5)
     step = rng.permutation(120) % 4
     X = (step + rng.uniform(0, 0.5, size=120))[:, None]
-    y = 3 * step + rng.normal(size=120)
+    y = np.take([0, 2.5, 9, 11.5], step) + rng.normal(size=120)
     # The best depth is not first or last, and no slip with its index lands on it.
     expect_best(student, reference, student.train_dt, student.test_dt, [12, 1, 6, 2, 9], X, y, 2)
 
 
 @marks("Q20", 3, part="svm", builds_on=["Q17", "Q7svm"])
-def test_best_regularisation(student, reference, rng):
+def test_best_regularisation(student, reference):
     """The best C is found for your cubic SVR."""
+    rng = np.random.default_rng(3)
     X = rng.normal(size=(60, 5))
     X = (X - X.mean(axis=0)) / X.std(axis=0)
     y = X @ [1, -1, 0.5, 0.5, -0.5] + rng.normal(0, 0.5, size=60)

@@ -1,5 +1,7 @@
 """Questions 10 and 12. Part (a) looks at what was trained, and part (b) at the errors reported."""
 
+from itertools import product
+
 import numpy as np
 from leeway import in_any
 from spying import expect_param, unseen_rows
@@ -129,15 +131,26 @@ def test_errors(student, rng):
     )
 
 
+# How fast the curves close, then for each pair of curves its first size and the heights of the
+# test curve above the limit and of the train curve below it.
+KINDS_OF_CURVE = [
+    (lambda x: 1 / x, [(2, 0.03, 0.0009), (100, 0.02, 0.03)]),
+    (lambda x: x**-0.5, [(2, 0.07, 0.012), (20, 0.01, 0.06)]),
+    (lambda x: np.exp(-6 * x), [(2, 3, 0.9), (100, 0.6, 1)]),
+]
+
+
 @marks("Q12", 3, functions=["estimate_asymptotic_error"])
 def test_asymptotic_error(student, rng):
     """Where the curves have nearly met, the estimate lies between their last points."""
+    scales = [(rng.uniform(20, 40), 12), (rng.uniform(0.33, 0.37), 10), (730, 11)]
 
-    def check(decay):
-        for limit, steps in ((rng.uniform(20, 40), 12), (rng.uniform(0.3, 0.45), 10), (730, 11)):
-            sizes = np.linspace(2, 2000, steps).astype(int)
-            shape, test_gap, train_gap = decay(sizes / sizes[-1])
-            train, test = limit * (1 - train_gap * shape), limit * (1 + test_gap * shape)
+    def check(kind):
+        decay, pairs = kind
+        for (first, above, below), (limit, steps) in product(pairs, scales):
+            sizes = np.linspace(first, 2000, steps).astype(int)
+            shape = decay(sizes / sizes[-1])
+            train, test = limit * (1 - below * shape), limit * (1 + above * shape)
             estimate = student.estimate_asymptotic_error(sizes, train, test)
             estimate = as_number(estimate, "The result of estimate_asymptotic_error")
             expect(
@@ -148,11 +161,4 @@ def test_asymptotic_error(student, rng):
 
     # A fitted limit is only as good as its model, so it may pass on any one kind of curve. On each
     # kind, an average over the whole curves falls outside.
-    in_any(
-        [
-            lambda x: (1 / x, 0.03, 0.0009),
-            lambda x: (x**-0.5, 0.07, 0.012),
-            lambda x: (np.exp(-6 * x), 3, 0.9),
-        ],
-        check,
-    )
+    in_any(KINDS_OF_CURVE, check)

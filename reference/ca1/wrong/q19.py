@@ -72,7 +72,7 @@ def find_best_param_with_bias_variance_decomposition(
 
 
 # %% least_variance_only
-# fails: Q19
+# fails: Q19 Q20dt Q20svm
 def find_best_param_with_bias_variance_decomposition(
     train_func, test_func, params, data_matrix, targets, n_bootstraps
 ):
