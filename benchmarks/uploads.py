@@ -45,7 +45,11 @@ class Night:
         serve = ["serve", "--course", ROOT, "--data", self.data, "--port", "0"]
         with self.data.with_suffix(".log").open("a") as log:
             self.server = subprocess.Popen(
-                [sys.executable, "-m", "grader.cli", *serve], stdout=subprocess.PIPE, stderr=log
+                [sys.executable, "-m", "grader.cli", *serve],
+                stdout=subprocess.PIPE,
+                stderr=log,
+                # Linux shares the cores out by session, and students' machines take none of them.
+                start_new_session=True,
             )
         self.client.base_url = re.search(r"http://\S+", self.server.stdout.read1().decode())[0]
 

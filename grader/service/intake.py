@@ -2,8 +2,8 @@
 
 import re
 import secrets
-import threading
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 import structlog
@@ -33,8 +33,9 @@ MAX_BYTES_A_DAY = 2**30
 
 TOO_LARGE = f"The upload is larger than {MAX_UPLOAD_BYTES // 2**20} MB, so it was not stored."
 
-# An opened zip can be far larger than its upload, so only a few are in memory at once.
-_READERS = threading.Semaphore(4)
+# Uploads are opened a few at a time, in order of arrival. A zip can grow large in memory, and
+# more threads would only take turns at the interpreter, unfairly.
+_DESKS = ThreadPoolExecutor(3, "intake")
 
 
 def gather(sent: Iterable[tuple[str, bytes]]) -> model.Submission:
@@ -57,8 +58,7 @@ def gather(sent: Iterable[tuple[str, bytes]]) -> model.Submission:
 def choose(service: Service, work: model.Submission) -> model.Assignment:
     """The assignment that the files answer, where they leave no doubt."""
     try:
-        with _READERS:
-            return service.assignment(service.course.choose([work], None).name)
+        return service.assignment(_DESKS.submit(service.course.choose, [work]).result().name)
     except Unreadable as error:
         raise Invalid(str(error)) from None
     except (UsageError, CourseError):
@@ -70,11 +70,21 @@ def accept(
     assignment: model.Assignment,
     user: User | None,
     work: model.Submission,
-    dry_run: bool = False,
-    received_at: datetime | None = None,
+    dry_run: bool,
+    received_at: datetime,
 ) -> Submission:
     """Returns only once the upload is on the disk. Whatever it raises, nothing was stored."""
-    received_at = received_at or now()
+    return _DESKS.submit(_accept, service, assignment, user, work, dry_run, received_at).result()
+
+
+def _accept(
+    service: Service,
+    assignment: model.Assignment,
+    user: User | None,
+    work: model.Submission,
+    dry_run: bool,
+    received_at: datetime,
+) -> Submission:
     upload = uploads.describe(work.files)
     service.check_room(upload.size)
     functions, findings, verdict = _look_over(assignment, work)
@@ -127,8 +137,7 @@ def _look_over(
 ) -> tuple[dict[str, bool], list[model.Finding], model.Result | None]:
     """What the receipt can say without running anything, and the result if that settles it."""
     try:
-        with _READERS:
-            prepared = prepare(assignment, work)
+        prepared = prepare(assignment, work)
     except Unreadable as error:
         return {}, [], unreadable(assignment, work.name, str(error))
     except Exception:
@@ -142,7 +151,7 @@ def _check_attempts(session: Session, terms: Terms, user: User, upload: Upload) 
     if terms.policy.attempts is None:
         return
     so_far = standing.of_user(session, terms, user.id)
-    handed_in = {each.submission.fingerprint for each in so_far.attempts if each.number}
+    handed_in = {each.entry.fingerprint for each in so_far.attempts if each.number}
     if so_far.left == 0 and upload.fingerprint not in handed_in:
         raise NotAllowed(
             f"You have no attempts left for {terms.assignment.name}, so this was not handed in."

@@ -4,25 +4,57 @@ It is worked out from runs, policy, extensions and waivers at every reading, and
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from grader.model import Status
 from grader.policy import LATE, Penalty, Policy, after_penalties
-from grader.service.tables import Extension, Role, State, Submission, User, Waiver
+from grader.service.tables import Extension, Role, Run, State, Submission, Upload, User, Waiver
 from grader.service.terms import Terms
 
 # The code of a waiver that reinstates a refused upload. No finding's code has an underscore.
 REFUSAL = "_refusal"
 
 
+class Entry(NamedTuple):
+    """What marks need of a submission and its run. Whole rows are too slow for a large class."""
+
+    id: str
+    user_id: int | None
+    received_at: datetime
+    dry_run: bool
+    refusal: str
+    fingerprint: str
+    run_id: int
+    checksum: str
+    state: State
+    status: Status | None
+    score: float | None
+    max_score: float
+    finding_codes: list[str]
+    version: str
+
+
+def _column(name: str) -> Any:
+    return next(getattr(table, name) for table in (Submission, Upload, Run) if hasattr(table, name))
+
+
+_ENTRIES = (
+    select(*map(_column, Entry._fields))
+    .join(Submission.upload)
+    .join(Submission.run)
+    .order_by(Submission.received_at, Submission.id)
+)
+
+
 @dataclass(frozen=True)
 class Attempt:
-    submission: Submission
+    entry: Entry
     # None where it uses no attempt: a dry run, or an unreadable or refused upload.
     number: int | None
     refused: bool
@@ -37,6 +69,10 @@ class Attempt:
     @property
     def mark(self) -> float | None:
         return after_penalties(self.score, self.penalties)
+
+    def is_stale(self, terms: Terms) -> bool:
+        """Whether its mark came from tests that have changed since."""
+        return self.score is not None and self.entry.version != terms.assignment.version
 
 
 @dataclass(frozen=True)
@@ -55,7 +91,7 @@ class Standing:
     def left(self) -> int | None:
         return self.policy.attempts and max(0, self.policy.attempts - self.used)
 
-    @property
+    @cached_property
     def counted(self) -> Attempt | None:
         candidates = self._candidates()
         if self.policy.counts == "best":
@@ -68,17 +104,17 @@ class Standing:
         """A Status, or missing, refused or waiting. Only `graded` means that the mark is final."""
         counted = self.counted
         if counted is None:
-            tried = [attempt for attempt in self.attempts if not attempt.submission.dry_run]
+            tried = [attempt for attempt in self.attempts if not attempt.entry.dry_run]
             return "missing" if not tried else "refused" if tried[-1].refused else Status.UNREADABLE
         rivals = self._candidates() if self.policy.counts == "best" else [counted]
-        if any(rival.submission.run.state != State.DONE for rival in rivals):
+        if any(rival.entry.state != State.DONE for rival in rivals):
             return "waiting"
         if any(rival.score is None for rival in rivals):
             return Status.NEEDS_REVIEW
-        return counted.submission.run.status or Status.NEEDS_REVIEW
+        return counted.entry.status or Status.NEEDS_REVIEW
 
     def attempt(self, submission_id: str) -> Attempt:
-        return next(each for each in self.attempts if each.submission.id == submission_id)
+        return next(each for each in self.attempts if each.entry.id == submission_id)
 
     def _candidates(self) -> list[Attempt]:
         """An upload past the cut-off never turns an earlier mark into a zero."""
@@ -87,9 +123,9 @@ class Standing:
 
 
 def of_user(session: Session, terms: Terms, user_id: int) -> Standing:
-    uploads, waivers = _load(session, terms, Submission.user_id == user_id)
+    entries, waivers = _load(session, terms, Submission.user_id == user_id)
     extension = session.get(Extension, (terms.assignment.name, user_id))
-    return _derive(terms, extension, uploads, waivers)
+    return _derive(terms, extension, entries, waivers)
 
 
 def around(session: Session, terms: Terms, submission: Submission) -> Standing:
@@ -101,10 +137,10 @@ def around(session: Session, terms: Terms, submission: Submission) -> Standing:
 
 def of_class(session: Session, terms: Terms) -> list[tuple[User, Standing]]:
     """Every student on the roster, by name. Dry runs are left out."""
-    uploads, waivers = _load(session, terms, ~Submission.dry_run)
+    entries, waivers = _load(session, terms, ~Submission.dry_run)
     by_user = defaultdict(list)
-    for submission in uploads:
-        by_user[submission.user_id].append(submission)
+    for entry in entries:
+        by_user[entry.user_id].append(entry)
     granted = session.scalars(select(Extension).filter_by(assignment=terms.assignment.name))
     extensions = {extension.user_id: extension for extension in granted}
     students = select(User).filter_by(role=Role.STUDENT, active=True).order_by(User.name, User.id)
@@ -116,19 +152,18 @@ def of_class(session: Session, terms: Terms) -> list[tuple[User, Standing]]:
 
 def _load(
     session: Session, terms: Terms, which: ColumnElement[bool]
-) -> tuple[Sequence[Submission], dict[str, dict[str, str]]]:
+) -> tuple[list[Entry], dict[str, dict[str, str]]]:
     wanted = (Submission.assignment == terms.assignment.name, which)
-    in_order = select(Submission).where(*wanted).order_by(Submission.received_at, Submission.id)
     waivers: dict[str, dict[str, str]] = defaultdict(dict)
     for waiver in session.scalars(select(Waiver).join(Submission).where(*wanted)):
         waivers[waiver.submission_id][waiver.code] = waiver.reason
-    return session.scalars(in_order).all(), waivers
+    return list(map(Entry._make, session.execute(_ENTRIES.where(*wanted)).all())), waivers
 
 
 def _derive(
     terms: Terms,
     extension: Extension | None,
-    uploads: Sequence[Submission],
+    entries: list[Entry],
     waivers: dict[str, dict[str, str]],
 ) -> Standing:
     policy = terms.policy
@@ -136,24 +171,21 @@ def _derive(
         policy = policy.extended(extension.due, extension.extra_attempts)
     # A copy of the same bytes shares the first one's time and waivers.
     waived_for: dict[str, dict[str, str]] = defaultdict(dict)
-    for submission in uploads:
-        waived_for[submission.upload.checksum].update(waivers.get(submission.id, {}))
+    for entry in entries:
+        waived_for[entry.checksum].update(waivers.get(entry.id, {}))
     first_seen: dict[str, datetime] = {}
     numbers: dict[str, int] = {}
     attempts = []
-    for submission in uploads:
-        run, checksum = submission.run, submission.upload.checksum
-        waived = waived_for[checksum]
-        refused = bool(submission.refusal) and REFUSAL not in waived
-        number, handed_in, penalties = None, submission.received_at, []
-        if not (submission.dry_run or refused or run.status == Status.UNREADABLE):
-            number = numbers.setdefault(submission.fingerprint, len(numbers) + 1)
-            handed_in = first_seen.setdefault(checksum, submission.received_at)
-            penalties = policy.penalties(run.max_score, run.finding_codes, handed_in, waived)
+    for entry in entries:
+        waived = waived_for[entry.checksum]
+        refused = bool(entry.refusal) and REFUSAL not in waived
+        number, handed_in, penalties = None, entry.received_at, []
+        if not (entry.dry_run or refused or entry.status == Status.UNREADABLE):
+            number = numbers.setdefault(entry.fingerprint, len(numbers) + 1)
+            handed_in = first_seen.setdefault(entry.checksum, entry.received_at)
+            penalties = policy.penalties(entry.max_score, entry.finding_codes, handed_in, waived)
         past_cut_off = policy.past_cut_off(handed_in) and LATE not in waived
         attempts.append(
-            Attempt(
-                submission, number, refused, handed_in, past_cut_off, run.score, penalties, waived
-            )
+            Attempt(entry, number, refused, handed_in, past_cut_off, entry.score, penalties, waived)
         )
     return Standing(policy, extension, attempts)

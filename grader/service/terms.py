@@ -3,14 +3,22 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from grader.model import Assignment
 from grader.policy import Policy, localise
 from grader.service import audit
 from grader.service.errors import Invalid
-from grader.service.tables import AssignmentState, Extension, Run, Submission, User, Waiver, now
+from grader.service.tables import (
+    AssignmentState,
+    Extension,
+    Submission,
+    Upload,
+    User,
+    Waiver,
+    now,
+)
 
 
 @dataclass(frozen=True)
@@ -24,10 +32,6 @@ class Terms:
     @property
     def marks_held(self) -> bool:
         return self.policy.hold_marks and self.released_at is None
-
-    def is_stale(self, run: Run) -> bool:
-        """Whether the run's mark came from tests that have changed since."""
-        return run.score is not None and run.version != self.assignment.version
 
 
 def terms_of(session: Session, assignment: Assignment) -> Terms:
@@ -84,8 +88,14 @@ def waive(session: Session, actor: User, submission: Submission, code: str, reas
     )
 
 
-def unwaive(session: Session, actor: User, copies: list[Submission], code: str) -> None:
-    ids = [copy.id for copy in copies]
+def unwaive(session: Session, actor: User, submission: Submission, code: str) -> None:
+    """Copies of the same bytes share their waivers, so it goes from all of them."""
+    ids = session.scalars(
+        select(Submission.id)
+        .filter_by(assignment=submission.assignment, user_id=submission.user_id)
+        .join(Upload)
+        .filter_by(checksum=submission.upload.checksum)
+    ).all()
     session.execute(delete(Waiver).where(Waiver.submission_id.in_(ids), Waiver.code == code))
-    about = (copies[0].assignment, copies[0].user_id)
-    audit.record(session, actor, "withdraw waiver", *about, submissions=ids, code=code)
+    about = (submission.assignment, submission.user_id)
+    audit.record(session, actor, "withdraw waiver", *about, submission=submission.id, code=code)

@@ -2,7 +2,6 @@
 
 import hashlib
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from grader.model import fingerprint
@@ -29,8 +28,7 @@ def store(session: Session, upload: Upload, files: dict[str, bytes]) -> None:
     if session.get(Upload, upload.fingerprint):
         return
     for file in upload.files:
-        if not session.scalar(select(Blob.sha256).filter_by(sha256=file["sha256"])):
-            add_once(session, Blob(sha256=file["sha256"], data=files[file["name"]]))
+        add_once(session, Blob(sha256=file["sha256"], data=files[file["name"]]))
     add_once(session, upload)
 
 

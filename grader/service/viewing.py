@@ -18,11 +18,8 @@ class View:
     terms: Terms
     standing: Standing
     attempt: Attempt
+    submission: Submission
     staff: bool
-
-    @property
-    def submission(self) -> Submission:
-        return self.attempt.submission
 
     @property
     def held(self) -> bool:
@@ -57,12 +54,15 @@ def view(service: Service, session: Session, viewer: User | None, id: str) -> Vi
     submission = find(service, session, viewer, id)
     terms = terms_of(session, service.assignment(submission.assignment))
     owner = standing.around(session, terms, submission)
-    return View(terms, owner, owner.attempt(id), bool(viewer and viewer.is_staff))
+    return View(terms, owner, owner.attempt(id), submission, bool(viewer and viewer.is_staff))
 
 
-def history(terms: Terms, owner: Standing, viewer: User) -> list[View]:
+def history(session: Session, terms: Terms, owner: Standing, viewer: User) -> list[View]:
     """Newest first."""
-    return [View(terms, owner, attempt, viewer.is_staff) for attempt in reversed(owner.attempts)]
+    return [
+        View(terms, owner, attempt, session.get_one(Submission, attempt.entry.id), viewer.is_staff)
+        for attempt in reversed(owner.attempts)
+    ]
 
 
 def progress(session: Session, seen: View) -> tuple[int | None, str]:

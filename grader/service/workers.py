@@ -1,5 +1,6 @@
 """The built-in workers: threads of the web process that take runs straight from the database."""
 
+import os
 import queue
 import threading
 import time
@@ -16,6 +17,11 @@ from grader.service.tables import Run
 log = structlog.get_logger()
 
 DRAIN_SECONDS = 8
+
+
+def _give_way_to_uploads() -> None:
+    """On Linux this touches only the calling thread, and the processes that it starts."""
+    os.nice(10)
 
 
 class Workers:
@@ -57,6 +63,7 @@ class Workers:
             self._to_warm.put(name)
 
     def _warm(self) -> None:
+        _give_way_to_uploads()
         while (name := self._to_warm.get()) and not self.stopping.is_set():
             try:
                 self._engine.warm(self._service.course.assignment(name))
@@ -65,6 +72,7 @@ class Workers:
                     log.error("cannot grade", assignment=name, error=str(error))
 
     def _work(self) -> None:
+        _give_way_to_uploads()
         while not self.stopping.is_set():
             try:
                 if self._take_one():

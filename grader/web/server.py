@@ -1,6 +1,7 @@
 """Starting and stopping the service."""
 
 import fcntl
+import gc
 import ipaddress
 import logging
 import os
@@ -60,6 +61,10 @@ def serve(config: Config) -> None:
         )
         listener.listen(settings.backlog)
         _greet(config, practice, link)
+        # Loaded now, or every request of the first rush would load them for itself.
+        service.assignments()
+        # Full collections would otherwise walk every imported module, in the middle of requests.
+        gc.freeze()
         uvicorn.Server(settings).run([listener])
 
 

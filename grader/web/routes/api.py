@@ -98,7 +98,7 @@ def own_submissions(service: TheService, user: SignedIn, name: str) -> list[Prog
     with service.database.read() as session:
         terms = terms_of(session, service.assignment(name))
         own = standing.of_user(session, terms, user.id)
-        return [_progress(session, seen) for seen in viewing.history(terms, own, user)]
+        return [_progress(session, seen) for seen in viewing.history(session, terms, own, user)]
 
 
 @router.get("/submissions/{id}")

@@ -110,7 +110,7 @@ def show_student(
         current = terms.terms_of(session, service.assignment(name))
         student = person(session, user_id)
         theirs = standing.of_user(session, current, user_id)
-        history = viewing.history(current, theirs, user)
+        history = viewing.history(session, current, theirs, user)
         values = {"terms": current, "student": student, "standing": theirs, "history": history}
         return page(request, "staff/student.html", 200, **values)
 
@@ -144,11 +144,11 @@ def waive(
     reason: Annotated[Line, Form()],
 ) -> Response:
     with service.database.write() as session:
-        attempt = viewing.view(service, session, user, id).attempt
-        codes = [penalty.code for penalty in attempt.penalties]
-        if code not in codes and not (code == standing.REFUSAL and attempt.refused):
+        seen = viewing.view(service, session, user, id)
+        codes = [penalty.code for penalty in seen.attempt.penalties]
+        if code not in codes and not (code == standing.REFUSAL and seen.attempt.refused):
             raise Invalid("This submission has no such penalty.")
-        terms.waive(session, user, attempt.submission, code, reason)
+        terms.waive(session, user, seen.submission, code, reason)
     return redirect(request, f"/submissions/{id}", "Waived.")
 
 
@@ -157,12 +157,7 @@ def withdraw_waiver(
     request: Request, service: TheService, user: Instructor, id: str, code: Annotated[Line, Form()]
 ) -> Response:
     with service.database.write() as session:
-        seen = viewing.view(service, session, user, id)
-        uploads = (attempt.submission for attempt in seen.standing.attempts)
-        copies = [
-            each for each in uploads if each.upload.checksum == seen.submission.upload.checksum
-        ]
-        terms.unwaive(session, user, copies, code)
+        terms.unwaive(session, user, viewing.find(service, session, user, id), code)
     return redirect(request, f"/submissions/{id}", "The waiver is withdrawn.")
 
 

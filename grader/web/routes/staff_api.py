@@ -55,11 +55,11 @@ def marks(service: TheService, _: Staff, name: str) -> list[StudentMark]:
                     login=student.login,
                     name=student.name,
                     status=theirs.status,
-                    submission=counted.submission.id if counted else None,
+                    submission=counted.entry.id if counted else None,
                     score=counted.score if counted else None,
                     penalties=counted.penalties if counted else [],
                     mark=counted.mark if counted else None,
-                    stale=current.is_stale(counted.submission.run) if counted else False,
+                    stale=counted.is_stale(current) if counted else False,
                 )
             )
     return rows

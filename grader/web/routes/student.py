@@ -40,7 +40,7 @@ def assignment(request: Request, service: TheService, user: Uploader, name: str)
         service.expect(name)
         own = _standing(session, terms, user)
         if user:
-            history = viewing.history(terms, own, user)
+            history = viewing.history(session, terms, own, user)
         else:
             remembered = _remembered(request, service, session)
             history = [seen for seen in remembered if seen.submission.assignment == name]
