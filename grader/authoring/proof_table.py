@@ -11,7 +11,7 @@ from grader.reports.terminal import safe_text
 
 def print_proof(name: str, proof: Proof, console: Console) -> None:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    table.add_column("Test")
+    table.add_column("Test", overflow="fold")
     for heading in ("marks", *KINDS):
         table.add_column(heading.capitalize(), justify="right")
     for check in proof.checks:

@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import nbformat
-
 from grader.authoring.answers import blank_of, reference_cells
+from grader.authoring.scaffold import notebook_text
 from grader.course import reference_solution
 from grader.course.native import PUBLIC_CHECKS
 from grader.course.regions import stray_marker
@@ -29,6 +28,11 @@ def student_files(assignment: Assignment) -> dict[str, bytes]:
     """Raises CourseError if any of them holds a solution."""
     files = {name: _clean_notebook(assignment, name) for name in assignment.notebooks}
     files |= {name: path.read_bytes() for name, path in assignment.data_files.items()}
+    if assignment.unreleasable:
+        raise CourseError(f"{assignment.name} may give a solution away: {assignment.unreleasable}")
+    if assignment.masters:
+        # Its solutions have been cut out by their markers, and its visible tests are cells.
+        return files
     for path in files_below(assignment.template_dir / PUBLIC_CHECKS, links=True):
         files[path.relative_to(assignment.template_dir).as_posix()] = path.read_bytes()
     for leak in leaks(assignment, files):
@@ -37,22 +41,11 @@ def student_files(assignment: Assignment) -> dict[str, bytes]:
 
 
 def _clean_notebook(assignment: Assignment, name: str) -> bytes:
-    """Built afresh, so that no output, metadata or unused attachment comes along."""
-    original = json.loads((assignment.template_dir / name).read_bytes())
-    attached = [entry.get("attachments") or {} for entry in original.get("cells", [])]
-    cells = []
-    for number, cell in enumerate(assignment.notebooks[name]):
-        made = getattr(nbformat.v4, f"new_{cell.kind}_cell")(cell.source)
-        made.id = cell.id
-        pictures = attached[number] if attached else {}
-        if used := {key: pictures[key] for key in pictures if f"attachment:{key}" in cell.source}:
-            made.attachments = used
-        cells.append(made)
-    kept = ("kernelspec", "language_info")
-    metadata = {key: value for key, value in original.get("metadata", {}).items() if key in kept}
-    notebook = nbformat.v4.new_notebook()
-    notebook.update(cells=cells, metadata=metadata)
-    return (nbformat.writes(notebook) + "\n").encode()
+    original = json.loads((assignment.template_dir / name).read_bytes(), strict=False)
+    given = original.get("metadata") or {}
+    metadata = {key: given[key] for key in ("kernelspec", "language_info") if key in given}
+    cells = [cell.model_copy(update={"role": "text"}) for cell in assignment.notebooks[name]]
+    return f"{notebook_text(cells, metadata)}\n".encode()
 
 
 def _squeezed(text: str) -> str:
@@ -106,7 +99,7 @@ def release(engine: Engine, assignment: Assignment, folder: Path) -> list[str]:
     if assignment.released:
         raise UsageError("This folder is already a release. Name the course with --course.")
     files = student_files(assignment)
-    if assignment.template_dir.parents[1] / "templates" in (folder.resolve() / "x").parents:
+    if assignment.template_dir.parent in (folder.resolve() / "x").parents:
         raise UsageError(f"{folder} is among the course's templates. Choose another folder.")
     _refuse_to_overwrite_work(assignment, folder)
     reference = engine.grade(assignment, reference_solution(assignment), spread=True)
@@ -114,7 +107,8 @@ def release(engine: Engine, assignment: Assignment, folder: Path) -> list[str]:
     if reasons or reference.score is None:
         reasons = reasons or [finding.message for finding in reference.findings]
         raise CourseError(f"The reference does not get full marks:\n{_lines(reasons)}")
-    if earned := _tests(engine.grade(assignment, blank_of(assignment), spread=True), passed=True):
+    blank = engine.grade(assignment, blank_of(assignment), spread=True)
+    if (earned := _tests(blank, passed=True)) and not assignment.masters:
         raise CourseError(f"The student's copy holds a solution: it passes\n{_lines(earned)}")
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

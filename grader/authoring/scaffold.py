@@ -5,6 +5,8 @@ import re
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
 
 import nbformat
 
@@ -24,14 +26,24 @@ class Draft:
     files: dict[str, str] = field(default_factory=dict)
 
 
-def notebook_text(cells: list[Cell]) -> str:
+def notebook_text(cells: list[Cell], metadata: dict[str, Any] | None = None) -> str:
+    """Built afresh, so that no output, stray metadata or unused attachment comes along."""
     made = []
     for cell in cells:
-        made.append(getattr(nbformat.v4, f"new_{cell.kind}_cell")(cell.source))
-        made[-1].id = cell.id
+        entry = getattr(nbformat.v4, f"new_{cell.kind}_cell")(cell.source)
+        entry.id = cell.id
+        entry.metadata.update(cell.extras.get("metadata", {}))
         if cell.role != "text":
-            made[-1].metadata.tags = [cell.role]
-    return nbformat.writes(nbformat.v4.new_notebook(cells=made, metadata={"kernelspec": _KERNEL}))
+            entry.metadata.tags = [cell.role]
+        pictures = cell.extras.get("attachments") or {}
+        if used := {
+            key: pictures[key] for key in pictures if f"attachment:{key}" in unquote(cell.source)
+        }:
+            entry.attachments = used
+        made.append(entry)
+    notebook = nbformat.v4.new_notebook()
+    notebook.update(cells=made, metadata=metadata or {"kernelspec": _KERNEL})
+    return nbformat.writes(notebook)
 
 
 def starter() -> Draft:

@@ -15,10 +15,11 @@ from grader.authoring.release import student_files
 from grader.course import reference_solution
 from grader.errors import CourseError, Fault, Unreadable, UsageError
 from grader.marking import Engine
-from grader.marking.engine import Sitting
+from grader.marking.cell_tests import GUARANTEE
 from grader.marking.outline import counted, in_working_order, named
 from grader.marking.results import result_of
 from grader.marking.scoring import settle_one
+from grader.marking.sitting import Sitting
 from grader.model import Assignment, Check, CheckResult, Outcome, Submission
 from grader.submission.prepare import prepare
 
@@ -87,6 +88,7 @@ class Verifier:
         worthless = [("blank", "the blank", answers.blank_of(self._assignment))] + [
             ("junk", f"junk ({name})", answers.junk_answer(self._reference, wanted, junk))
             for name, junk in answers.JUNK.items()
+            if not self._assignment.masters
         ]
         right = answers.right_answers(self._assignment)
         wrong = list(answers.wrong_answers(self._assignment, self._reference, self._marked))
@@ -98,7 +100,7 @@ class Verifier:
         ]
         self._perform(jobs, track)
         untried = [c.id for c in self._chosen if c.marks and not self.proof.tried[c.id, "wrong"]]
-        if untried:
+        if untried and not self._assignment.masters:
             self.proof.advice.append(f"No wrong answer is listed for {', '.join(untried)}.")
         self.proof.survivors.sort()
         return self.proof
@@ -128,7 +130,9 @@ class Verifier:
             student_files(self._assignment)
         except CourseError as error:
             self.proof.problem(str(error))
-        if not self._assignment.secret:
+        if self._assignment.masters:
+            self.proof.advice.append(f"{GUARANTEE.message} So junk answers are not tried.")
+        elif not self._assignment.secret:
             self.proof.problem(
                 "assignment.toml has no secret, so anyone can work out the tests' data."
             )
@@ -152,7 +156,7 @@ class Verifier:
                 for check in self._chosen:
                     self.proof.record(kind, answer.name, sitting.test(check, seed=seed), True)
                     if kind == "reference":
-                        self._fetched[check.id].update(sitting.fetched())
+                        self._fetched[check.id].update(sitting.fetched(check))
 
     def _worthless(self, kind: str, name: str, answer: Submission) -> None:
         with self._sitting(answer) as sitting:

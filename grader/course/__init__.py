@@ -6,17 +6,17 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 import grader
-from grader.course import native, released
+from grader.course import native, nbgrader, released
 from grader.course.native import reference_solution
 from grader.errors import CourseError, Unreadable, UsageError
 from grader.model import Assignment, Cell, Submission
-from grader.submission.files import files_below, unpack
+from grader.submission.files import unpack
 from grader.submission.prepare import likeness, read_notebooks
 
 __all__ = ["Course", "bundled_course", "find_course", "reference_solution"]
 
 # Each kind of course says whether a folder is one, and lists and loads its assignments.
-_LAYOUTS = (native, released)
+_LAYOUTS = (native, released, nbgrader)
 _SAMPLE = 10
 
 
@@ -38,7 +38,8 @@ class Course:
         layouts = [layout for layout in _LAYOUTS if layout.holds(self.root)]
         if not layouts:
             raise UsageError(
-                f"{root} is not a course: it needs templates/, reference/ and hidden_tests/."
+                f"{root} is not a course: it needs templates/, reference/ and hidden_tests/,"
+                " or nbgrader's source/."
             )
         self._layout = layouts[0]
         self._loaded: dict[str, tuple[object, Assignment]] = {}
@@ -47,14 +48,15 @@ class Course:
     def names(self) -> list[str]:
         return self._layout.names(self.root)
 
+    def files(self, name: str) -> list[Path]:
+        return list(self._layout.watched(self.root, name))
+
     def assignment(self, name: str) -> Assignment:
         if name not in self.names:
             known = ", ".join(self.names) or "none"
             raise UsageError(f"There is no assignment named {name!r}. The course has: {known}.")
         state = [
-            (file, (status := file.stat()).st_mtime_ns, status.st_size)
-            for folder in self._layout.folders(self.root, name)
-            for file in files_below(folder, links=True)
+            (file, (status := file.stat()).st_mtime_ns, status.st_size) for file in self.files(name)
         ]
         if name not in self._loaded or self._loaded[name][0] != state:
             self._loaded[name] = state, self._layout.load(self.root, name)
@@ -64,25 +66,22 @@ class Course:
         """Raises Unreadable if nothing can be read, and the files' names do not decide either."""
         if name is not None or len(self.names) == 1:
             return self.assignment(self.names[0] if name is None else name)
-        assignments, broken = [], None
-        for known in self.names:
-            try:
-                assignments.append(self.assignment(known))
-            except CourseError as error:
-                broken = error
+        try:
+            assignments = [self.assignment(known) for known in self.names]
+        except CourseError as error:
+            # The submission may be an answer to that very one, so no other can be assumed.
+            raise CourseError(f"{error} To grade another assignment, name it with -a.") from error
         votes: Counter[str] = Counter()
         problems: list[Unreadable | None] = []
         for submission in itertools.islice(submissions, 10 * _SAMPLE):
             evidence, problem = _evidence(assignments, submission)
             problems.append(problem)
-            if winner := _clear_winner(evidence, at_least=0.3 if broken else 0):
+            if winner := _clear_winner(evidence):
                 votes[winner] += 1
             if votes.total() == _SAMPLE:
                 break
-        if winner := _clear_winner(votes, at_least=0):
+        if winner := _clear_winner(votes):
             return self.assignment(winner)
-        if broken:
-            raise broken
         if problems and all(problems):
             raise problems[0] or Unreadable()
         known = ", ".join(self.names) or "none"
@@ -110,7 +109,7 @@ def _evidence(
     return evidence, problem
 
 
-def _clear_winner(scores: dict[str, float] | Counter[str], at_least: float) -> str | None:
+def _clear_winner(scores: dict[str, float] | Counter[str]) -> str | None:
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     best, second, *_ = [*(scores[name] for name in ranked), 0, 0]
-    return ranked[0] if best > 1.5 * second and best >= at_least else None
+    return ranked[0] if best > 1.5 * second else None

@@ -27,12 +27,12 @@ def names(root: Path) -> list[str]:
     return sorted(path.parent.name for path in root.glob("hidden_tests/*/assignment.toml"))
 
 
-def folders(root: Path, name: str) -> list[Path]:
-    return [root / folder / name for folder in FOLDERS]
+def watched(root: Path, name: str) -> list[Path]:
+    return [path for folder in FOLDERS for path in _contents(root / folder / name).values()]
 
 
 def load(root: Path, name: str) -> Assignment:
-    template_dir, reference_dir, tests_dir = folders(root, name)
+    template_dir, reference_dir, tests_dir = (root / folder / name for folder in FOLDERS)
     file = SettingsFile(tests_dir / "assignment.toml")
     given = _contents(template_dir)
     notebooks = {path: _template(given[path]) for path in given if path.endswith(".ipynb")}

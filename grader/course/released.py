@@ -45,8 +45,8 @@ def names(root: Path) -> list[str]:
     return [_manifest(root).name]
 
 
-def folders(root: Path, name: str) -> list[Path]:
-    return [root / PUBLIC_CHECKS]
+def watched(root: Path, name: str) -> list[Path]:
+    return list(files_below(root / PUBLIC_CHECKS))
 
 
 def load(root: Path, name: str) -> Assignment:

@@ -14,6 +14,7 @@ from grader.marking import results
 from grader.marking.crew import Crew, MarkerProcess
 from grader.marking.outline import counted
 from grader.marking.scoring import settle
+from grader.marking.sitting import Sitting, sit
 from grader.model import Assignment, Check, CheckResult, Outcome, Result, Submission
 from grader.runtime.warm import sandbox_policy
 from grader.submission.prepare import Prepared, prepare
@@ -23,32 +24,6 @@ _MAX_HELPERS = 3
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-class Sitting:
-    """One submission, its cells run, on one marker."""
-
-    def __init__(self, crew: Crew, marker: MarkerProcess, prepared: Prepared) -> None:
-        self.checks = crew.checks(marker)
-        self.packages = crew.server.packages
-        self.reports = marker.call("open", prepared.plans)
-        self._assignment = crew.assignment
-        self._marker = marker
-
-    def test(self, check: Check, swap: Sequence[str] = (), seed: int = 0) -> CheckResult:
-        notebook = self._assignment.notebook_of(check.question)
-        if notebook not in self.reports:
-            return results.result_of(check, Outcome.NOT_ANSWERED, f"{notebook} was not handed in.")
-        try:
-            return self._marker.call("test", check.id, swap, seed)
-        except Fault as fault:
-            if not self._marker.alive:
-                raise
-            return results.result_of(check, Outcome.GRADER_FAULT, results.FAULT_MESSAGE, str(fault))
-
-    def fetched(self) -> list[str]:
-        """The notebook's names that the last test asked for."""
-        return self._marker.call("fetched")
 
 
 class Engine:
@@ -91,6 +66,8 @@ class Engine:
         spread: bool = False,
     ) -> Result:
         """`public` runs only the public checks. `spread` shares the tests among idle cores."""
+        if public and assignment.masters:
+            assignment = assignment.model_copy(update={"masters": assignment.notebooks})
         try:
             prepared = prepare(assignment, submission)
         except Unreadable as error:
@@ -120,16 +97,16 @@ class Engine:
     @contextmanager
     def sitting(self, assignment: Assignment, prepared: Prepared) -> Iterator[Sitting]:
         with self._marker(assignment) as (crew, marker):
-            yield Sitting(crew, marker, prepared)
+            yield sit(assignment, crew, marker, prepared)
 
     def _try(
         self, assignment: Assignment, name: str, prepared: Prepared, public: bool, spread: bool
     ) -> Result:
         try:
             with self._cores, ExitStack() as stack:
-                helpers = self._borrow_cores(stack) if spread else 0
+                helpers = self._borrow_cores(stack) if spread and not assignment.masters else 0
                 sitting, known = self._first_pass(stack, assignment, prepared, public, helpers)
-                checks = counted(sitting.checks, public)
+                checks = sitting.counted(public)
                 verdicts = settle(
                     checks,
                     lambda check, swap: (
@@ -141,9 +118,7 @@ class Engine:
             if self._closed:
                 raise SetupError("The grader is shutting down.") from fault
             return results.faulty(assignment, name, prepared, str(fault))
-        pairs = [(check, verdicts[check.id]) for check in checks]
-        result = results.assemble(assignment, name, prepared, sitting.reports, pairs, public)
-        return result.model_copy(update={"packages": sitting.packages})
+        return sitting.result(name, [(check, verdicts[check.id]) for check in checks], public)
 
     def _borrow_cores(self, stack: ExitStack) -> int:
         borrowed = 0
@@ -171,7 +146,7 @@ class Engine:
             waiting.put(check)
 
         def work(crew: Crew, marker: MarkerProcess) -> Sitting:
-            sitting = Sitting(crew, marker, prepared)
+            sitting = sit(assignment, crew, marker, prepared)
             with suppress(queue.Empty):
                 # After a timeout, follow-through knows which of the other tests need not wait.
                 while all(r.outcome is not Outcome.TIMED_OUT for r in list(known.values())):

@@ -110,8 +110,11 @@ def _questions(
         tests = [verdict for check, verdict in verdicts if check.question == question.id]
         if public and not tests:
             continue
-        unmarked = question.manual or any(test.score is None for test in tests)
         notebook = assignment.notebook_of(question.id)
+        # nbgrader gives 0 to a written answer that is still as it was released.
+        untouched = all((notebook, cell) in prepared.untouched for cell in question.cells)
+        by_hand = question.manual and not (assignment.masters and untouched)
+        unmarked = by_hand or any(test.score is None for test in tests)
         labels = [prepared.labels.get((notebook, cell), []) for cell in question.cells]
         yield QuestionResult(
             id=question.id,

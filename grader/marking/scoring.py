@@ -32,7 +32,8 @@ def settle_one(
     for required in named(checks, check.requires):
         outcome = results[required.id].outcome if required is not check else Outcome.PASSED
         if outcome is not Outcome.PASSED:
-            outcome = outcome if outcome is Outcome.GRADER_FAULT else Outcome.FAILED
+            inherited = outcome in (Outcome.GRADER_FAULT, Outcome.NOT_ANSWERED)
+            outcome = outcome if inherited else Outcome.FAILED
             return result_of(check, outcome, f"These marks need {required.id} to pass.")
     bases = foundations(checks, check) if follow_through else []
     failed = [base for base in bases if results[base.id].outcome is not Outcome.PASSED]

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from grader.errors import Unreadable
 from grader.model import Assignment, Cell, CellResult, Finding, Submission
 from grader.submission.files import unpack
+from grader.submission.master_plan import master_plan, repairs
 from grader.submission.matching import match_cells
 from grader.submission.notebook import read_notebook, read_script
 from grader.submission.plan import Plan, answered, asked_for, make_plan
@@ -27,6 +28,8 @@ class Prepared:
     functions: dict[str, bool] = field(default_factory=dict)
     # The labels of the student's cells that stand for each (notebook, id of a template's cell).
     labels: dict[tuple[str, str], list[str]] = field(default_factory=dict)
+    # The answer cells, keyed in the same way, that are still as they were released.
+    untouched: set[tuple[str, str]] = field(default_factory=set)
     # Whether one of the findings is something that a person should look at.
     doubtful: bool = False
 
@@ -80,9 +83,11 @@ def likeness(template: list[Cell], cells: list[Cell]) -> float:
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
     defined = set(re.findall(r"^[ \t]*(?:(?:def|class) +(\w+)|(\w+) *=)", code, re.MULTILINE))
     names = {function or variable for function, variable in defined}
-    texts = {cell.source.strip() for cell in cells} | {cell.id for cell in cells if cell.id}
+    texts = {
+        text for cell in cells for text in (cell.source.strip(), cell.id, cell.grade_id) if text
+    }
     functions = asked_for(template)
-    present = sum(cell.source.strip() in texts or cell.id in texts for cell in template)
+    present = sum(not texts.isdisjoint((c.source.strip(), c.id, c.grade_id)) for c in template)
     return max(len(names & functions.keys()) / (len(functions) or 1), present / len(template))
 
 
@@ -141,7 +146,7 @@ def _choose(
     candidates = []
     for path, cells in notebooks.items():
         options = [_Candidate(*notebook, path, cells) for notebook in assignment.notebooks.items()]
-        best = max(options, key=lambda option: (option.likeness, option.well_named))
+        best = max(options, key=lambda option: option.likeness + 0.3 * option.well_named)
         # With no functions to look for, a rewritten notebook cannot be told from a wrong one.
         if best.likeness or best.answers or (len(options) == 1 and not asked_for(best.template)):
             candidates.append(best)
@@ -192,8 +197,22 @@ def _add(
         and not name.endswith(".ipynb")
         and path.parent in PurePosixPath(name).parents
     }
-    beside |= {name: file.read_bytes() for name, file in assignment.data_files.items()}
-    prepared.plans[chosen.notebook] = make_plan(template, cells, matches, labels, beside)
+    own = beside.keys() & assignment.replaceable
+    beside |= {
+        key: file.read_bytes() for key, file in assignment.data_files.items() if key not in own
+    }
+    if master := assignment.masters.get(chosen.notebook):
+        plan = master_plan(master, template, cells, matches, labels, beside, assignment.language)
+        prepared.findings += (
+            [] if submission.by_staff else repairs(chosen.notebook, template, cells, matches)
+        )
+    else:
+        plan = make_plan(template, cells, matches, labels, beside)
+    prepared.plans[chosen.notebook] = plan
+    pairs = [(template[i], cell) for cell, i in zip(cells, matches, strict=True) if i is not None]
+    changed = {given.id for given, cell in pairs if given.source.strip() != cell.source.strip()}
+    answers = {given.id for given, _ in pairs if given.role == "answer"}
+    prepared.untouched |= {(chosen.notebook, cell_id) for cell_id in answers - changed}
     prepared.originals[chosen.notebook] = cells
     prepared.cells += _shown(cells, labels, chosen.notebook)
 
@@ -207,7 +226,11 @@ def _add(
         origins = [homes[name] for name in names] + ([] if index is None else [template[index]])
         for cell_id in {origin.id for origin in origins}:
             prepared.labels.setdefault((chosen.notebook, cell_id), []).append(label)
-        if cell.kind != "code" and all(cell.source != origin.source for origin in origins):
+        if (
+            not master
+            and cell.kind != "code"
+            and all(cell.source != origin.source for origin in origins)
+        ):
             unrun = (functions.keys() - done) & answered([Cell(source=cell.source)])
             if unrun:
                 message = f"{listed(sorted(unrun))} is in {label}, which is text and so is not run."

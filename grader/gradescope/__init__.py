@@ -1,0 +1,1 @@
+"""Builds a Gradescope autograder, and is what that autograder runs."""
