@@ -68,5 +68,5 @@ class Service:
 
     def check_room(self, size: int = 0) -> None:
         # A new row is in the write-ahead log and in the database at once, for a while.
-        if shutil.disk_usage(self.config.data).free < 2 * size + self.config.reserve_mb * 2**20:
+        if shutil.disk_usage(self.config.data).free <= 2 * size + self.config.reserve_mb * 2**20:
             raise DiskFull

@@ -12,6 +12,7 @@ from sqlalchemy import select
 from grader.marking import Engine
 from grader.service import grading, runs
 from grader.service.core import Service
+from grader.service.errors import DiskFull
 from grader.service.tables import Run
 
 log = structlog.get_logger()
@@ -77,6 +78,8 @@ class Workers:
             try:
                 if self._take_one():
                     continue
+            except DiskFull:
+                log.error("grading waits for room on the disk")
             except Exception:
                 log.exception("fault in a worker")
             self._service.arrivals.acquire(timeout=1)

@@ -25,7 +25,7 @@ def submit(page, server, data, name="ca1.ipynb"):
     ("data", "total", "lost"),
     [
         (ca1(), 101, []),
-        (ca1(q5=WRONG_Q5), 99, ["Q5 0/2"]),
+        (ca1(q5=WRONG_Q5), 99, ["Q5 0 / 2"]),
         ((ROOT / "templates/ca1/ca1.ipynb").read_bytes(), 0, None),
     ],
     ids=["solved", "partly wrong", "blank"],

@@ -3,6 +3,9 @@ import pytest
 from oidc_provider_mock import run_server_in_thread
 from service.harness import upload
 
+# The mock provider uses parts of Authlib that are on their way out.
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:authlib")
+
 
 @pytest.fixture(scope="module")
 def issuer():

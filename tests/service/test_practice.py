@@ -5,7 +5,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from service.harness import SOLVED, TWO_MARKS, UPLOADS, hand_in, look, upload, work
-from support import write_course
+from support import ROOT, ca1, write_course
 
 from grader.errors import SetupError
 from grader.service import intake, runs
@@ -119,6 +119,19 @@ def test_one_assignment_that_cannot_be_graded_stops_no_other(make_site, tmp_path
         runs.recover(session)
     site.grade()
     assert look(client, stuck)["mark"] == 5
+
+
+def test_the_file_decides_among_assignments(make_site, tmp_path):
+    course = write_course(tmp_path / "course")
+    for part in ("templates", "reference", "hidden_tests"):
+        shutil.copytree(ROOT / part / "ca1", course / part / "ca1")
+    client = make_site(course).client()
+    for name, data in [("ca1", ca1()), ("tiny", SOLVED)]:
+        page = client.post("/submissions", files={"file": ("x.ipynb", data)}).headers["location"]
+        assert client.get(f"/api{page}").json()["assignment"] == name
+        assert page in client.get(f"/assignments/{name}").text
+    refused = client.post("/submissions", files={"file": ("x.pdf", b"%PDF-1.7")})
+    assert (refused.status_code, "is a PDF" in refused.text) == (422, True)
 
 
 def test_uploads_go_on_while_the_settings_have_a_slip(make_site, tmp_path):
