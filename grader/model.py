@@ -7,7 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    ValidationInfo,
+    field_validator,
+)
 
 from grader.policy import Policy
 
@@ -94,6 +102,8 @@ class Cell(Record):
     source: str
     # nbgrader's name for the cell. Like the id, it serves only to match it to the template's.
     grade_id: str = ""
+    # The assignment's. No notebook's own word for it is taken.
+    language: Literal["python", "r"] = Field(default="python", exclude=True)
     # These two are read from templates only: nothing in a submission sets them.
     role: Literal["setup", "answer", "checkpoint", "test", "text"] = "text"
     # The attachments and metadata that go out with the release.
@@ -116,6 +126,17 @@ class Assignment(Settings):
     unreleasable: str = ""
     # Changes whenever the template, the tests, the settings or the reference solution do.
     version: str
+
+    @field_validator("notebooks", "masters")
+    @classmethod
+    def _in_its_language(
+        cls, notebooks: dict[str, list[Cell]], info: ValidationInfo
+    ) -> dict[str, list[Cell]]:
+        change = {"language": info.data["language"]}
+        return {
+            name: [cell.model_copy(update=change) for cell in cells]
+            for name, cells in notebooks.items()
+        }
 
     @property
     def released(self) -> bool:

@@ -1,12 +1,10 @@
 """What students get, and the checks that it gives nothing away."""
 
-import ast
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.authoring.answers import blank_of, reference_cells
+from grader.authoring.answers import answer_lines, blank_of, squeezed
 from grader.authoring.scaffold import notebook_text
 from grader.course import reference_solution
 from grader.course.native import PUBLIC_CHECKS
@@ -15,7 +13,6 @@ from grader.course.released import MANIFEST, manifest_of
 from grader.errors import CourseError, Unreadable, UsageError
 from grader.marking import Engine
 from grader.model import Assignment, Outcome, Result
-from grader.submission import source
 from grader.submission.files import files_below
 from grader.submission.notebook import read_notebook
 from grader.submission.plan import answered, asked_for
@@ -48,10 +45,6 @@ def _clean_notebook(assignment: Assignment, name: str) -> bytes:
     return f"{notebook_text(cells, metadata)}\n".encode()
 
 
-def _squeezed(text: str) -> str:
-    return re.sub(r"\s+", "", text)
-
-
 def leaks(assignment: Assignment, files: dict[str, bytes]) -> Iterator[str]:
     texts = {
         name: data.decode(errors="replace")
@@ -65,34 +58,12 @@ def leaks(assignment: Assignment, files: dict[str, bytes]) -> Iterator[str]:
                 yield f"cell {cell.id} of {name} has the marker {marker!r}."
     if assignment.released:
         return
-    answers = list(_answers(assignment))
+    answers = list(answer_lines(assignment))
     for name, text in texts.items():
-        squeezed = _squeezed(text)
+        bare = squeezed(text)
         for function, lines in answers:
-            if sum(line in squeezed for line in lines) >= _GIVEN_AWAY * len(lines):
+            if sum(line in bare for line in lines) >= _GIVEN_AWAY * len(lines):
                 yield f"{name} has the reference's code for {function}."
-
-
-def _answers(assignment: Assignment) -> Iterator[tuple[str, list[str]]]:
-    """The lines of each function that the reference has and students are to write."""
-    for name, cells in reference_cells(assignment).items():
-        template = [cell for cell in assignment.notebooks[name] if cell.role == "answer"]
-        wanted = {name for cell in template for name in source.bound_names(cell.source)}
-        given = {_squeezed(c.source) for c in template if source.has_stub(c.source)}
-        for cell in cells:
-            for node in source.parse(cell.source)[0] if cell.kind == "code" else ():
-                if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in wanted:
-                    body = node.body[bool(ast.get_docstring(node)) :] or node.body
-                    text = cell.source.split("\n")[body[0].lineno - 1 : node.end_lineno]
-                    lines = [_squeezed(line.partition("#")[0]) for line in text]
-                    lines = [line for line in lines if len(line) > 5]
-                    # A helper that is handed out whole, beside the stubs, is not an answer.
-                    helper = node.name not in asked_for(template) and any(
-                        _squeezed(ast.get_source_segment(cell.source, node) or "") in each
-                        for each in given
-                    )
-                    if lines and not helper:
-                        yield node.name, lines
 
 
 def release(engine: Engine, assignment: Assignment, folder: Path) -> list[str]:

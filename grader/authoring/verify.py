@@ -86,8 +86,8 @@ class Verifier:
             return self.proof
         wanted = set().union(*self._fetched.values(), *(c.functions for c in self._checks))
         worthless = [("blank", "the blank", answers.blank_of(self._assignment))] + [
-            ("junk", f"junk ({name})", answers.junk_answer(self._reference, wanted, junk))
-            for name, junk in answers.JUNK.items()
+            ("junk", f"junk ({name})", answers.junk_answer(self._reference, wanted, name))
+            for name in answers.JUNK
             if not self._assignment.masters
         ]
         right = answers.right_answers(self._assignment)

@@ -30,7 +30,7 @@ class MarkerProcess:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 pass_fds=descriptors,
-                start_new_session=True,
+                process_group=0,
             )
         self._introduction: Any = assignment, server.root
 

@@ -53,7 +53,7 @@ def master_plan(
             steps.append(Step(label + " as edited" * (index in homes), cell.source, go_on=False))
         if index is not None and homes.get(index) == number:
             steps.append(staff_step(index))
-    return Plan([*steps, *map(staff_step, missing)], files=files)
+    return Plan([*steps, *map(staff_step, missing)], files=files, language=language)
 
 
 def _is_surely(cell: Cell, original: Cell) -> bool:

@@ -16,6 +16,7 @@ from grader.submission.rules import cell_findings, listed, misnamed, report_find
 from grader.submission.source import bound_names
 
 MAX_NOTEBOOKS = 50
+_SCRIPTS = (".py", ".r")
 
 
 @dataclass
@@ -59,7 +60,9 @@ class _Candidate:
             for cell, index in zip(self.cells, self.matches, strict=True)
             if index is not None
             and self.template[index].role == "answer"
-            and functions.keys().isdisjoint(bound_names(self.template[index].source))
+            and functions.keys().isdisjoint(
+                bound_names(self.template[index].source, self.template[index].language)
+            )
             and self.template[index].source.strip() != cell.source.strip()
         }
         return len(functions.keys() & answered(self.cells)) + len(changed)
@@ -81,7 +84,9 @@ class _Candidate:
 def likeness(template: list[Cell], cells: list[Cell]) -> float:
     """The share of the template's functions, or of its cells, that these cells have."""
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-    defined = set(re.findall(r"^[ \t]*(?:(?:def|class) +(\w+)|(\w+) *=)", code, re.MULTILINE))
+    defined = set(
+        re.findall(r"^[ \t]*(?:(?:def|class) +(\w+)|([\w.]+) *(?:=|<-))", code, re.MULTILINE)
+    )
     names = {function or variable for function, variable in defined}
     texts = {
         text for cell in cells for text in (cell.source.strip(), cell.id, cell.grade_id) if text
@@ -97,7 +102,7 @@ def read_notebooks(
     """The files that could be an answer, and why the others that should have been are not."""
     if not files:
         raise Unreadable("The submission has no files.")
-    suffixes = (".ipynb", ".py") if scripts else (".ipynb",)
+    suffixes = (".ipynb", *_SCRIPTS) if scripts else (".ipynb",)
     paths = [path for path in files if path.lower().endswith(suffixes)]
     if len(paths) > MAX_NOTEBOOKS:
         raise Unreadable(
@@ -107,7 +112,7 @@ def read_notebooks(
     # Browsers add .json or .txt to a download's name, so without a notebook try everything.
     for path in paths or list(files)[:MAX_NOTEBOOKS]:
         try:
-            reader = read_script if scripts and path.lower().endswith(".py") else read_notebook
+            reader = read_script if scripts and path.lower().endswith(_SCRIPTS) else read_notebook
             notebooks[path] = reader(path, files[path])
         except Unreadable as error:
             failures[path] = error
@@ -145,6 +150,7 @@ def _choose(
 ) -> dict[str, _Candidate]:
     candidates = []
     for path, cells in notebooks.items():
+        cells = [cell.model_copy(update={"language": assignment.language}) for cell in cells]
         options = [_Candidate(*notebook, path, cells) for notebook in assignment.notebooks.items()]
         best = max(options, key=lambda option: option.likeness + 0.3 * option.well_named)
         # With no functions to look for, a rewritten notebook cannot be told from a wrong one.
@@ -219,10 +225,16 @@ def _add(
     functions, done = asked_for(template), answered(cells)
     prepared.functions |= {name: name in done for name in functions}
     homes = {
-        name: cell for cell in template for name in functions.keys() & bound_names(cell.source)
+        name: cell
+        for cell in template
+        for name in functions.keys() & bound_names(cell.source, cell.language)
     }
     for cell, index, label in zip(cells, matches, labels, strict=True):
-        names = functions.keys() & bound_names(cell.source) if cell.kind == "code" else set()
+        names = (
+            functions.keys() & bound_names(cell.source, cell.language)
+            if cell.kind == "code"
+            else set()
+        )
         origins = [homes[name] for name in names] + ([] if index is None else [template[index]])
         for cell_id in {origin.id for origin in origins}:
             prepared.labels.setdefault((chosen.notebook, cell_id), []).append(label)
@@ -231,16 +243,18 @@ def _add(
             and cell.kind != "code"
             and all(cell.source != origin.source for origin in origins)
         ):
-            unrun = (functions.keys() - done) & answered([Cell(source=cell.source)])
+            unrun = (functions.keys() - done) & answered([cell.model_copy(update={"kind": "code"})])
             if unrun:
                 message = f"{listed(sorted(unrun))} is in {label}, which is text and so is not run."
                 prepared.doubt("answer-not-code", message)
 
     if submission.by_staff:
         return
-    is_script = path.suffix == ".py"
+    is_script = path.suffix.lower() in _SCRIPTS
     if assignment.rules.keep_name and not (submission.renamed and chosen.path in submission.files):
-        wanted = str(PurePosixPath(chosen.notebook).with_suffix(".py" if is_script else ".ipynb"))
+        wanted = str(
+            PurePosixPath(chosen.notebook).with_suffix(path.suffix if is_script else ".ipynb")
+        )
         prepared.findings += misnamed(assignment.rules, "file-name", chosen.path, wanted)
     rules = assignment.rules.model_copy(update={"keep_cells": False} if is_script else {})
     prepared.findings += cell_findings(rules, template, cells, matches, labels)
