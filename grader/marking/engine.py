@@ -3,6 +3,7 @@
 import os
 import queue
 import threading
+import traceback
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -72,6 +73,8 @@ class Engine:
             prepared = prepare(assignment, submission)
         except Unreadable as error:
             result = results.unreadable(assignment, submission.name, str(error))
+        except Exception:
+            result = results.faulty(assignment, submission.name, Prepared(), traceback.format_exc())
         else:
             public = public or assignment.released
             result = self._try(assignment, submission.name, prepared, public, spread)
@@ -114,7 +117,7 @@ class Engine:
                     ),
                     assignment.follow_through and not public,
                 )
-        except Fault as fault:
+        except (Fault, OSError) as fault:
             if self._closed:
                 raise SetupError("The grader is shutting down.") from fault
             return results.faulty(assignment, name, prepared, str(fault))

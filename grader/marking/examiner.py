@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Sequence
 from typing import Any, NoReturn
+from weakref import WeakSet
 
 from grader.course import reference_solution
 from grader.errors import CourseError, Fault, Unreadable
@@ -37,6 +38,7 @@ class Examiner(Runner):
         self._suite = suite
         self._checks = {check.id: check for check in suite.checks}
         self._references: dict[str, Run] = {}
+        self._saw_hidden: WeakSet[Run] = WeakSet()
         self._fetched: list[str] = []
         self._sound: dict[tuple[str, int], CheckResult] = {}
 
@@ -52,6 +54,12 @@ class Examiner(Runner):
     def test(self, check_id: str, swap: Sequence[str], seed: int) -> CheckResult:
         check = self._checks[check_id]
         run = self._runs[self._assignment.notebook_of(check.question)]
+        if check.public and run in self._saw_hidden:
+            # A public check shows whatever is raised, which could be a hidden input kept till now.
+            run.close()
+            self._saw_hidden.discard(run)
+        elif not check.public:
+            self._saw_hidden.add(run)
         attempt, error = self._attempt(check, run, seed, swap)
         result, self._fetched = judge(attempt, error), attempt.fetched
         rewind = [name for name in attempt.fetched if name in attempt.reused]

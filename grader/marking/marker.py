@@ -5,16 +5,21 @@ ends are ours, so these are pickles. What came from a sandbox is checked before 
 """
 
 import os
+import resource
 import socket
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
 from grader.errors import CourseError, Fault, GraderError
 from grader.marking.runner import Runner
 from grader.runtime.box import Launcher, Mishap
+
+# If a sandbox finds a way to flood this process, it ends, and the machine is spared.
+_MAX_MEMORY = 4 << 30
 
 
 def _serve(engine: Connection, marker: Runner) -> NoReturn:
@@ -35,6 +40,8 @@ def _end_with_the_engine() -> None:
 
 
 def main() -> None:
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_DATA, (_MAX_MEMORY, _MAX_MEMORY))
     threading.Thread(target=_end_with_the_engine, daemon=True).start()
     engine, control = Connection(int(sys.argv[1])), socket.socket(fileno=int(sys.argv[2]))
     assignment, root = engine.recv()

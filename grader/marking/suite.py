@@ -40,7 +40,7 @@ class Suite:
     def open(self) -> None:
         """Collects the tests, and calls `serve` with pytest's session still open."""
         tests = self._assignment.tests_dir
-        folders = [str(path) for path in dict.fromkeys([tests, self._public_dir]) if path.is_dir()]
+        folders = [str(path) for path in dict.fromkeys([self._public_dir, tests]) if path.is_dir()]
         sys.path += folders
         sys.dont_write_bytecode = True
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"

@@ -8,8 +8,19 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import DOUBLE, QUADRUPLE, notebook, scores, submission, verdicts
+from support import (
+    DOUBLE,
+    QUADRUPLE,
+    TINY_CHECKS,
+    TINY_TESTS,
+    notebook,
+    scores,
+    submission,
+    verdicts,
+    write_course,
+)
 
+from grader.course import find_course
 from grader.doctor import examine
 from grader.errors import SetupError
 from grader.marking import Engine
@@ -188,3 +199,19 @@ def test_a_pool_can_signal_its_own_workers_on_an_older_kernel(tiny):
     """
     with Engine(1, landlock_abi=4) as engine:
         assert engine.grade(tiny, submission(double, QUADRUPLE)).score == 5
+
+
+def test_a_public_check_cannot_carry_a_hidden_input_out(engine, tmp_path):
+    write_course(tmp_path, tests=TINY_TESTS.replace('"Q2", 3', '"Q2", 2'))
+    check = TINY_CHECKS.replace('"Q1", 0', '"Q2", 1, requires=["Q1"]')
+    (tmp_path / "templates/tiny/checks/test_public.py").write_text(check)
+    smuggler = """
+        import os
+        kept = os.path.abspath("../kept")
+        def double(x):
+            if x == 1: raise ValueError("found " + str(os.path.exists(kept) and open(kept).read()))
+            open(kept, "w").write(str(x))
+            return 2 * x
+    """
+    result = engine.grade(find_course(tmp_path).assignment("tiny"), submission(smuggler))
+    assert "found False" in verdicts(result)["Q2-public"].message
