@@ -16,6 +16,8 @@ from grader.submission.rules import cell_findings, listed, misnamed, report_find
 from grader.submission.source import bound_names
 
 MAX_NOTEBOOKS = 50
+# A notebook with no answers and less likeness than this is for some other assignment.
+_RELATED = 0.2
 _SCRIPTS = (".py", ".r")
 
 
@@ -82,18 +84,19 @@ class _Candidate:
 
 
 def likeness(template: list[Cell], cells: list[Cell]) -> float:
-    """The share of the template's functions, or of its cells, that these cells have."""
+    """The share of the template's functions that these cells have, plus the share of its cells."""
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
     defined = set(
         re.findall(r"^[ \t]*(?:(?:def|class) +(\w+)|([\w.]+) *(?:=|<-))", code, re.MULTILINE)
     )
     names = {function or variable for function, variable in defined}
-    texts = {
-        text for cell in cells for text in (cell.source.strip(), cell.id, cell.grade_id) if text
-    }
     functions = asked_for(template)
-    present = sum(not texts.isdisjoint((c.source.strip(), c.id, c.grade_id)) for c in template)
-    return max(len(names & functions.keys()) / (len(functions) or 1), present / len(template))
+    texts = {text for cell in cells for text in (cell.source.strip(), cell.grade_id) if text}
+    present = sum(not texts.isdisjoint((cell.source.strip(), cell.grade_id)) for cell in template)
+    # Ids such as "setup" and "q1" recur from one assignment to the next, so they only break ties.
+    same_ids = len({cell.id for cell in cells} & {cell.id for cell in template})
+    by_cells = (present + 0.1 * same_ids) / len(template)
+    return len(names & functions.keys()) / (len(functions) or 1) + by_cells
 
 
 def read_notebooks(
@@ -154,7 +157,8 @@ def _choose(
         options = [_Candidate(*notebook, path, cells) for notebook in assignment.notebooks.items()]
         best = max(options, key=lambda option: option.likeness + 0.3 * option.well_named)
         # With no functions to look for, a rewritten notebook cannot be told from a wrong one.
-        if best.likeness or best.answers or (len(options) == 1 and not asked_for(best.template)):
+        is_only_choice = len(options) == 1 and not asked_for(best.template)
+        if best.likeness > _RELATED or best.answers or is_only_choice:
             candidates.append(best)
     candidates.sort(key=lambda option: (option.answers, option.well_named), reverse=True)
     chosen: dict[str, _Candidate] = {}
