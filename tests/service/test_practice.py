@@ -5,7 +5,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from service.harness import SOLVED, TWO_MARKS, UPLOADS, hand_in, look, upload, work
-from support import ROOT, ca1, write_course
+from support import ROOT, notebook, write_course
 
 from grader.errors import SetupError
 from grader.service import intake, runs
@@ -126,7 +126,8 @@ def test_the_file_decides_among_assignments(make_site, tmp_path):
     for part in ("templates", "reference", "hidden_tests"):
         shutil.copytree(ROOT / part / "ca1", course / part / "ca1")
     client = make_site(course).client()
-    for name, data in [("ca1", ca1()), ("tiny", SOLVED)]:
+    answers = notebook((course / "reference/ca1/solution.py").read_text())
+    for name, data in [("ca1", answers), ("tiny", SOLVED)]:
         page = client.post("/submissions", files={"file": ("x.ipynb", data)}).headers["location"]
         assert client.get(f"/api{page}").json()["assignment"] == name
         assert page in client.get(f"/assignments/{name}").text
