@@ -1,16 +1,19 @@
 """Describes matplotlib's figures as data, at the moment they are shown or closed."""
 
 import base64
+import functools
 import io
 import sys
 from contextlib import suppress
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from grader.agent.outputs import Outputs
 
 MAX_AXES = 100
+EVERY_CELL = "*"
 
 
 class Figures:
@@ -19,6 +22,8 @@ class Figures:
         # By the id of the template's cell that drew them; None while a test runs.
         self.drawn: dict[str | None, list[dict[str, Any]]] = {}
         self.cell: str | None = None
+        # A set that keeps its order, so that a regrade lists figures the same way.
+        self._closed: WeakKeyDictionary[Any, None] = WeakKeyDictionary()
 
     def watch(self) -> None:
         import matplotlib.pyplot as plt
@@ -33,18 +38,26 @@ class Figures:
         FigureManagerBase.destroy = record_and_destroy  # type: ignore[assignment]
         FigureManagerBase.show = lambda self: None  # type: ignore[method-assign]
         plt.show = lambda *_, **__: self.show()
+        _note_boxes()
 
     def show(self) -> None:
         """Closes the open figures, as a notebook does when it shows them."""
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
+        # A cell may draw on an earlier cell's axes, though their figure is closed by then.
+        for figure in list(self._closed) if self.cell is not None else ():
+            if figure.stale:
+                self._record(figure)
 
     def _record(self, figure: Any) -> None:
+        # First, so that a figure which cannot be described is not tried again after every cell.
+        figure.stale, self._closed[figure] = False, None
         drawn = self.drawn.setdefault(self.cell, [])
         if len(drawn) < MAX_AXES:
-            drawn.extend(
-                _describe(axes) for axes in figure.axes if axes.get_label() != "<colorbar>"
-            )
+            new = [_describe(axes) for axes in figure.axes if axes.get_label() != "<colorbar>"]
+            drawn += new
+            if self.cell is not None:
+                self.drawn.setdefault(EVERY_CELL, []).extend(new)
         if self.cell is not None and figure.axes and self._outputs.has_room_to_display:
             picture = io.BytesIO()
             # A figure that will not render, say for want of LaTeX, costs only its picture.
@@ -53,16 +66,34 @@ class Figures:
                     picture, format="png", dpi=min(72, 1200 / max(figure.get_size_inches()))
                 )
                 self._outputs.display({"image/png": base64.b64encode(picture.getvalue()).decode()})
+        figure.stale = False
+
+
+def _note_boxes() -> None:
+    """Every library's box plot goes through bxp, which leaves only loose lines and patches."""
+    from matplotlib.axes import Axes
+
+    draw = Axes.bxp
+
+    @functools.wraps(draw)
+    def bxp(axes: Any, bxpstats: Any, *arguments: Any, **keywords: Any) -> Any:
+        artists = draw(axes, bxpstats, *arguments, **keywords)
+        for line, box in zip(artists["medians"], bxpstats, strict=False):
+            line.quartiles = box["q1"], box["med"], box["q3"]
+        return artists
+
+    Axes.bxp = bxp  # type: ignore[assignment,method-assign]
 
 
 def _describe(axes: Any) -> dict[str, Any]:
     from matplotlib.collections import PathCollection
     from matplotlib.colors import to_rgba
+    from matplotlib.container import BarContainer
 
     lines, scatters = [], []
     for line in filter(_visible, axes.lines):
         if line.get_linestyle() != "None":
-            lines.append(_series(line, line.get_xydata(), [to_rgba(line.get_color())]))
+            lines.append(_series(line, _points_on(line, axes), [to_rgba(line.get_color())]))
         elif line.get_marker() not in ("None", "none", "", " ", None):
             face = to_rgba(line.get_markerfacecolor())
             colour = face if face[3] else to_rgba(line.get_markeredgecolor())
@@ -73,15 +104,50 @@ def _describe(axes: Any) -> dict[str, Any]:
             faces = points.get_facecolor()
             colours = faces if len(faces) else points.get_edgecolor()
             scatters.append(_series(points, points.get_offsets(), colours))
+    boxes = [line.quartiles for line in axes.lines if hasattr(line, "quartiles")]
     return {
         "lines": lines,
         "scatters": scatters,
+        "bars": [_bars(each) for each in axes.containers if isinstance(each, BarContainer)],
+        "boxes": np.array(boxes, dtype=float).reshape(-1, 3),
+        "xnames": _names_along(axes.xaxis),
         "xscale": axes.get_xscale(),
         "yscale": axes.get_yscale(),
         "xlabel": axes.get_xlabel(),
         "ylabel": axes.get_ylabel(),
         "title": axes.get_title(),
     }
+
+
+def _points_on(line: Any, axes: Any) -> Any:
+    from matplotlib.lines import AxLine
+
+    if not isinstance(line, AxLine):
+        return line.get_xydata()
+    # An endless line's own data is a placeholder, which its transform stretches across the axes.
+    return (line.get_transform() - axes.transData).transform(line.get_xydata())
+
+
+def _bars(bars: Any) -> dict[str, Any]:
+    across = bars.orientation == "horizontal"
+    points = [
+        (bar.get_center()[1], bar.get_width())
+        if across
+        else (bar.get_center()[0], bar.get_height())
+        for bar in bars
+    ]
+    return _series(bars, points, [bar.get_facecolor() for bar in bars])
+
+
+def _names_along(axis: Any) -> dict[float, str]:
+    from matplotlib.category import StrCategoryLocator
+    from matplotlib.ticker import FixedLocator
+
+    if not isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator):
+        return {}
+    places = axis.get_majorticklocs()
+    names = axis.get_major_formatter().format_ticks(places)
+    return {float(place): str(name) for place, name in zip(places, names, strict=True)}
 
 
 def _visible(artist: Any) -> bool:

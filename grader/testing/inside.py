@@ -47,15 +47,7 @@ def keep(function: Any, *arguments: Any, **keywords: Any) -> Handle:
 
 
 def build(owner: Remote, name: str, *arguments: Any, **keywords: Any) -> Handle:
-    return run_inside(owner, _build_inside, name, arguments, keywords)
-
-
-def _build_inside(name: str, arguments: Any, keywords: Any) -> Any:
-    import pkgutil
-
-    from grader.agent.channel import Kept
-
-    return Kept(pkgutil.resolve_name(name)(*arguments, **keywords))
+    return line_of(owner).request("build", name, arguments, keywords)
 
 
 def estimators(model: Any, class_name: str) -> list[Estimator]:

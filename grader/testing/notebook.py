@@ -1,0 +1,68 @@
+"""What a notebook's cells left behind. The functions marked `_inside` run in the sandbox."""
+
+from typing import Any
+
+from grader.runtime.remote import Remote
+from grader.submission import source
+from grader.testing.inside import line_of, run_inside
+from grader.testing.values import Failure
+
+
+def variables(owner: Remote, class_name: str) -> dict[str, Any]:
+    return run_inside(owner, _variables_inside, class_name)
+
+
+def _variables_inside(class_name: str) -> dict[str, Any]:
+    import pkgutil
+    import sys
+
+    kind = pkgutil.resolve_name(class_name)
+    everything = vars(sys.modules["__main__"]).items()
+    return {name: value for name, value in everything if name[0] != "_" and isinstance(value, kind)}
+
+
+def read_file(owner: Remote, path: str) -> bytes:
+    contents = run_inside(owner, _read_file_inside, path)
+    if not isinstance(contents, bytes):
+        raise Failure(f"There is no file {path} beside the notebook.")
+    return contents
+
+
+def _read_file_inside(path: str) -> bytes | None:
+    from pathlib import Path
+
+    return Path(path).read_bytes() if Path(path).is_file() else None
+
+
+def follow_through(student: Remote, after: str) -> None:
+    """Variables were set before any function was swapped, so their cells have to run again."""
+    plan = line_of(student)._run.plan
+    if run_inside(student, _has_stand_ins_inside, list(plan.functions)):
+        for step in plan.steps[plan.steps_until[after] :]:
+            lines = step.source.split("\n")
+            # Defining one of the template's functions again would undo the swap.
+            statements = [
+                "\n".join(lines[number - 1] for number in statement.lines)
+                for statement in source.statements(step.source)
+                if statement.binds.isdisjoint(plan.functions)
+            ]
+            run_inside(student, _run_again_inside, statements)
+
+
+def _has_stand_ins_inside(functions: list[str]) -> bool:
+    import sys
+
+    from grader.agent.servant import Callback
+
+    namespace = vars(sys.modules["__main__"])
+    return any(isinstance(namespace.get(name), Callback) for name in functions)
+
+
+def _run_again_inside(statements: list[str]) -> None:
+    import contextlib
+    import sys
+
+    namespace = vars(sys.modules["__main__"])
+    for statement in statements:
+        with contextlib.suppress(Exception, SystemExit):
+            exec(namespace["get_ipython"]().transform_cell(statement), namespace)
