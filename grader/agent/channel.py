@@ -5,13 +5,18 @@ or ["raise", error]. Calls nest: while one side waits for an answer, it serves t
 An object that is not data stays with its owner, and the other side gets a Reference to it.
 """
 
-import socket
 import struct
-from typing import Any
+from typing import Any, Protocol
 
 from grader.agent import codec
 
 _LENGTHS = struct.Struct("!II")
+
+
+class Connection(Protocol):
+    def send(self, data: memoryview, /) -> int: ...
+
+    def recv_into(self, buffer: memoryview, /) -> int: ...
 
 
 class Reference:
@@ -26,7 +31,7 @@ class Channel:
 
     reference_type: type[Reference] = Reference
 
-    def __init__(self, connection: socket.socket) -> None:
+    def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self._shared: dict[int, Any] = {}
         self._numbers: dict[int, int] = {}

@@ -99,14 +99,21 @@ class _Encoder:
         pandas = sys.modules.get("pandas")
         if pandas is None:
             return None
+        if _is_factor(value):
+            return {"factor": self.each([value.codes, list(value.categories)], depth)}
         if issubclass(type(value), pandas.Index | pandas.api.extensions.ExtensionArray):
             return self.array(np.asarray(value), depth)
         if issubclass(type(value), pandas.Series):
             return {"series": self.each([value.to_numpy(), value.index, value.name], depth)}
         if issubclass(type(value), pandas.DataFrame):
-            columns = [column.to_numpy() for _, column in value.items()]
+            columns = [c.array if _is_factor(c.array) else c.to_numpy() for _, c in value.items()]
             return {"frame": self.each([columns, value.index, value.columns], depth)}
         return None
+
+
+def _is_factor(value: Any) -> bool:
+    is_categorical = issubclass(type(value), sys.modules["pandas"].Categorical)
+    return is_categorical and all(type(level) is str for level in value.categories)
 
 
 class _Decoder:
@@ -141,6 +148,8 @@ class _Decoder:
                 return complex(*body)
             case "bytes":
                 return bytes(self.take(body))
+            case "factor":
+                return _factor(*self.each(body, depth))
             case "series" | "frame":
                 return _table(kind, *self.each(body, depth))
         return _COLLECTIONS[kind](self.each(body, depth))
@@ -172,11 +181,20 @@ def _shape(shape: list[int]) -> list[int]:
     return shape
 
 
+def _factor(codes: Any, levels: list[Any]) -> Any:
+    import pandas
+
+    if codes.ndim != 1:
+        raise CodecError("a factor is not a vector")
+    return pandas.Categorical.from_codes(codes, [str(level) for level in levels])
+
+
 def _table(kind: str, values: Any, index: Any, names: Any) -> Any:
     import pandas
 
     columns = [values] if kind == "series" else values
-    if any(type(part) is not np.ndarray or part.shape != index.shape for part in [index, *columns]):
+    kinds = (np.ndarray, pandas.Categorical)
+    if any(type(part) not in kinds or part.shape != index.shape for part in [index, *columns]):
         raise CodecError("a table's columns differ in length")
     if kind == "series":
         return pandas.Series(values, index=index, name=names)

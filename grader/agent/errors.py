@@ -8,6 +8,30 @@ from types import FrameType
 # Cells are compiled under this prefix and their label.
 CELL_FILE = "<notebook> "
 
+# R's errors have no classes to name. Any other text of theirs could hold a test's data.
+_R_COMPLAINTS = (
+    "$ operator is invalid for atomic vectors",
+    "argument is of length zero",
+    "arguments imply differing number of rows",
+    "cannot take a sample larger than the population",
+    "incorrect number of dimensions",
+    "incorrect number of subscripts",
+    "infinite recursion",
+    "invalid subscript type",
+    "is missing, with no default",
+    "missing value where TRUE/FALSE needed",
+    "non-conformable",
+    "non-numeric argument",
+    "number of items to replace",
+    "replacement has length zero",
+    "requires numeric/complex matrix/vector arguments",
+    "singular",
+    "subscript out of bounds",
+    "the condition has length > 1",
+    "undefined columns selected",
+    "unused argument",
+)
+
 
 class NoKeyboard(EOFError):
     pass
@@ -26,6 +50,10 @@ def innermost_cell(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int] |
 def builtin_name(error: BaseException) -> str:
     kinds = type(error).__mro__
     return next(kind.__name__ for kind in kinds if getattr(builtins, kind.__name__, None) is kind)
+
+
+def r_error_name(text: str) -> str:
+    return next((f'an error ("{each}")' for each in _R_COMPLAINTS if each in text), "an error")
 
 
 def readable_traceback(error: BaseException) -> list[str]:

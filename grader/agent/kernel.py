@@ -1,26 +1,24 @@
-"""A Jupyter kernel around the warm server's shell.
+"""A Jupyter kernel around the warm server's interpreter.
 
 It has one Python thread and touches its sockets only between cells, so it is safe to fork. The
 first line of each request is JSON from the grader: how to run the cell, or an order to snapshot.
 """
 
 import asyncio
-import builtins
-import getpass
 import json
 import logging
 import socket
 from typing import Any
 
+import ipykernel
 import zmq
 from ipykernel.kernelbase import Kernel
 from jupyter_client.session import Session
 from zmq.eventloop.zmqstream import ZMQStream
 
+from grader.agent.interpreter import Interpreter
 from grader.agent.progress import Progress
-from grader.agent.seeds import seed_everything
-from grader.agent.shell import Shell, refuse_input
-from grader.agent.snapshot import take_snapshot
+from grader.agent.snapshot import next_socket
 
 SHELL_PORT, IOPUB_PORT = 1, 2
 
@@ -31,7 +29,7 @@ class GradingKernel(Kernel):
     banner = ""
     language_info = {"name": "python"}
     _execute_sleep = 0
-    ipython: Shell
+    interpreter: Interpreter
     door: socket.socket
 
     async def do_execute(self, code: str, *_: Any, **__: Any) -> dict[str, Any]:
@@ -39,11 +37,13 @@ class GradingKernel(Kernel):
         step = json.loads(order)
         reply: dict[str, Any] = {"status": "ok", "execution_count": self.execution_count}
         if step.get("snapshot"):
-            return {**reply, **take_snapshot(self.ipython, self.door)}
-        reply["finished"] = await self.ipython.run_step(source, **step)
-        for kind, content in self.ipython.outputs.take():
+            line = next_socket(self.door)
+            assert line is not None
+            return reply | self.interpreter.snapshot(line, self.door)
+        reply |= await self.interpreter.run_step(source, **step)
+        for kind, content in self.interpreter.outputs.take():
             self.send_response(self.iopub_socket, kind, content)
-        return {**reply, "errors": self.ipython.errors[:200], "value": self.ipython.last_value}
+        return reply | {"errors": reply["errors"][:200]}
 
     def _publish_execute_input(self, *_: Any) -> None:
         """The grader knows what it sent."""
@@ -54,16 +54,14 @@ def _pack(content: Any) -> bytes:
     return json.dumps(content, default=str).encode()
 
 
-def run_kernel(shell: Shell, request: dict[str, Any], door: socket.socket, progress: int) -> None:
-    shell.progress = Progress(progress)
-    shell.names.asked_for = request["functions"]
-    shell.capture_streams()
-    builtins.input = getpass.getpass = refuse_input
-    seed_everything(request["seed"])
-    asyncio.run(_serve(shell, request, door))
+def run_kernel(
+    interpreter: Interpreter, request: dict[str, Any], door: socket.socket, progress: int
+) -> None:
+    interpreter.start(request, Progress(progress))
+    asyncio.run(_serve(interpreter, request, door))
 
 
-async def _serve(shell: Shell, request: dict[str, Any], door: socket.socket) -> None:
+async def _serve(interpreter: Interpreter, request: dict[str, Any], door: socket.socket) -> None:
     context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
     requests, iopub = context.socket(zmq.ROUTER), context.socket(zmq.XPUB)
     requests.bind(f"ipc://{request['address']}-{SHELL_PORT}")
@@ -79,6 +77,9 @@ async def _serve(shell: Shell, request: dict[str, Any], door: socket.socket) -> 
         iopub_socket=iopub,
         log=logging.Logger("kernel"),
     )
-    kernel.ipython, kernel.door = shell, door
+    if ipykernel.version_info < (7,):
+        # These will not start without one, though nothing is ever sent to it.
+        kernel.control_stream = ZMQStream(context.socket(zmq.ROUTER))
+    kernel.interpreter, kernel.door = interpreter, door
     kernel.start()
     await asyncio.Event().wait()

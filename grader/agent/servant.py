@@ -4,6 +4,7 @@ import builtins
 import fcntl
 import itertools
 import os
+import pkgutil
 import shutil
 import socket
 import sys
@@ -47,6 +48,7 @@ def _find_callback(number: int, kind: str) -> Callback:
 
 class Servant(Channel):
     reference_type = Callback
+    connection: socket.socket
 
     def __init__(self, shell: Shell, connection: socket.socket) -> None:
         super().__init__(connection)
@@ -87,7 +89,7 @@ class Servant(Channel):
         return kind.__new__(kind, "a function that the test supplied could not use its arguments")
 
     def do_begin(self, box: str, seed: int, forbid: list[str], rewind: list[str]) -> None:
-        _work_in_a_copy(box)
+        work_in_a_copy(box)
         seed_everything(seed)
         for name in rewind:
             self._namespace.update(self._shell.names.reused(name))
@@ -132,6 +134,9 @@ class Servant(Channel):
     def do_keep(self, function: Any, arguments: Any, keywords: Any) -> Kept:
         return Kept(self.do_call(function, arguments, keywords))
 
+    def do_build(self, name: str, arguments: Any, keywords: Any) -> Kept:
+        return Kept(pkgutil.resolve_name(name)(*arguments, **keywords))
+
     def do_attribute(self, value: Any, name: str) -> Any:
         return getattr(value, name)
 
@@ -162,7 +167,7 @@ def _forward(*arguments: Any, _stand_in: Any, **keywords: Any) -> Any:
     return _stand_in(*arguments, **keywords)
 
 
-def _work_in_a_copy(box: str) -> None:
+def work_in_a_copy(box: str) -> None:
     """What one test writes or deletes, the next does not see."""
     home, copy = f"{box}/home", f"{box}/test/home"
     os.makedirs(copy, exist_ok=True)

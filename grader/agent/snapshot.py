@@ -5,47 +5,28 @@ snapshot reports how the fork ended.
 """
 
 import gc
-import os
 import socket
-from os import _exit, fork, waitpid
-from typing import Any, NoReturn
-
-from grader.agent.servant import serve_test
-from grader.agent.shell import Shell
+from collections.abc import Callable
+from os import _exit, fork
 
 
-def _next_socket(source: socket.socket) -> socket.socket | None:
+def next_socket(source: socket.socket) -> socket.socket | None:
     _, descriptors, _, _ = socket.recv_fds(source, 1, 1)
     return socket.socket(fileno=descriptors[0]) if descriptors else None
 
 
-def take_snapshot(shell: Shell, door: socket.socket) -> dict[str, Any]:
-    line = _next_socket(door)
-    assert line is not None
-    reused = [name for name in shell.names.asked_for if shell.names.reused(name)]
-    process = fork()
-    if not process:
-        door.close()
-        _fork_for_tests(shell, line)
-    line.close()
-    return {"process": process, "reused": reused}
-
-
-def _fork_for_tests(shell: Shell, line: socket.socket) -> NoReturn:
+def take_snapshot(
+    line: socket.socket, door: socket.socket, serve: Callable[[socket.socket, socket.socket], int]
+) -> int:
+    """`serve` takes a test's socket and the line, and returns the exit code of the test's fork."""
+    if process := fork():
+        line.close()
+        return process
     try:
+        door.close()
         # A collection in a fork would touch, and so copy, every page that holds an object.
         gc.freeze()
-        while connection := _next_socket(line):
-            process = fork()
-            if not process:
-                line.close()
-                serve_test(shell, connection)
-                break
-            connection.close()
-            try:
-                ending = os.waitstatus_to_exitcode(waitpid(process, 0)[1])
-            except ChildProcessError:
-                ending = 0
-            line.send(b"%4d" % ending)
+        while connection := next_socket(line):
+            line.send(b"%4d" % serve(connection, line))
     finally:
         _exit(0)

@@ -47,6 +47,10 @@ def _marks(assignment: Assignment, name: str, template: list[Cell]) -> Iterator[
 
 
 def _signatures(cells: list[Cell]) -> dict[str, str]:
+    if cells[0].language == "r":
+        code = [cell.source for cell in cells if cell.kind == "code"]
+        parts = [part for text in code for part in source.statements(text, "r") if part.body]
+        return {name: part.parameters for part in parts for name in part.binds}
     found = {}
     nodes = [node for cell in cells if cell.kind == "code" for node in source.parse(cell.source)[0]]
     for node in nodes:

@@ -14,19 +14,25 @@ from grader.submission import source
 from grader.submission.files import files_below, read_submission
 from grader.submission.matching import match_cells
 from grader.submission.notebook import read_script
+from grader.submission.plan import asked_for
 from grader.submission.prepare import prepare
 
 Notebooks = dict[str, list[Cell]]
 
-JUNK = {
-    "None": "None",
-    "NaN": "float('nan')",
-    "a wrong shape": "[[[0.5] * 7] * 5] * 11",
-    "an object equal to everything": (
+_EQUAL_TO_EVERYTHING = {
+    "python": (
         "type('Anything', (), {name: lambda *_, **__: True for name in"
         " ('__eq__', '__le__', '__ge__', '__lt__', '__gt__', '__bool__', '__contains__')})()"
     ),
+    "r": "{Ops.anything <<- function(...) TRUE; structure(list(), class = 'anything')}",
 }
+JUNK = {
+    "None": {"python": "None", "r": "NULL"},
+    "NaN": {"python": "float('nan')", "r": "NaN"},
+    "a wrong shape": {"python": "[[[0.5] * 7] * 5] * 11", "r": "array(0.5, c(11, 5, 7))"},
+    "an object equal to everything": _EQUAL_TO_EVERYTHING,
+}
+_CONSTANT_FUNCTION = {"python": "def {}(*_, **__): return {}", "r": "{} = function(...) {}"}
 
 
 @dataclass(frozen=True)
@@ -84,9 +90,10 @@ def wrong_answers(
     assert assignment.reference_dir
     for path in files_below(assignment.reference_dir / "wrong", links=True):
         for cell in read_script(str(path), path.read_bytes()):
+            cell = cell.model_copy(update={"language": assignment.language})
             if cell.id:
                 yield _wrong_answer(assignment, reference, checks, path, cell)
-            elif source.statements(re.sub(r'(?s)^\s*""".*?"""', "", cell.source)):
+            elif source.statements(re.sub(r'(?s)^\s*""".*?"""', "", cell.source), cell.language):
                 raise CourseError(f"{path}:1: begin each wrong answer with a line `# %% name`.")
 
 
@@ -109,16 +116,19 @@ def _wrong_answer(
             raise CourseError(f"{path}:{line}: the reference has no cell {replaced}.")
         cells = [with_source(c, cell.source) if c.id == replaced else c for c in cells]
         return Variant(name, notebook, cells, None, ids)
-    parts = source.statements(cell.source)
+    parts = source.statements(cell.source, cell.language)
     redefined = {name for part in parts if part.kind == "definition" for name in part.binds}
 
     def stays(part: source.Statement) -> bool:
         return part.kind != "definition" or redefined.isdisjoint(part.binds)
 
-    cells = [with_source(c, source.only(c.source, stays)) if c.kind == "code" else c for c in cells]
-    changed = frozenset(source.bound_names(cell.source))
+    cells = [
+        with_source(c, source.only(c.source, stays, c.language)) if c.kind == "code" else c
+        for c in cells
+    ]
+    changed = frozenset(source.bound_names(cell.source, cell.language))
     has_effects = any(part.kind in ("action", "broken") for part in parts)
-    added = Cell(source=cell.source)
+    added = Cell(source=cell.source, language=cell.language)
     return Variant(name, notebook, [*cells, added], None if has_effects else changed, ids)
 
 
@@ -132,17 +142,20 @@ def junk_answer(reference: Notebooks, wanted: set[str], junk: str) -> Submission
     for name, cells in reference.items():
         notebooks[name] = []
         for cell in cells:
+            value = JUNK[junk][cell.language]
             is_answer = cell.kind == "code" and cell.role in ("answer", "text")
             lines = {
-                bound: f"def {bound}(*_, **__): return {junk}"
+                bound: _CONSTANT_FUNCTION[cell.language].format(bound, value)
                 if part.kind == "definition"
-                else f"{bound} = {junk}"
-                for part in (source.statements(cell.source) if is_answer else ())
+                else f"{bound} = {value}"
+                for part in (source.statements(cell.source, cell.language) if is_answer else ())
                 for bound in part.binds & wanted
             }
             # What the cell draws or writes is an answer too, so only what later cells need stays.
             kept = source.only(
-                cell.source, lambda p: p.kind != "action" and p.binds.isdisjoint(wanted)
+                cell.source,
+                lambda p: p.kind != "action" and p.binds.isdisjoint(wanted),
+                cell.language,
             )
             text = "\n".join([kept, *lines.values()]) if is_answer else cell.source
             notebooks[name].append(with_source(cell, text))
@@ -154,11 +167,36 @@ def reach(cells: list[Cell], names: set[str]) -> set[str]:
     mentions: dict[str, set[str]] = {}
     for cell in cells:
         lines = cell.source.split("\n")
-        for part in source.statements(cell.source) if cell.kind == "code" else ():
-            words = re.findall(r"\w+", "\n".join(lines[part.lines.start - 1 : part.lines.stop - 1]))
+        for part in source.statements(cell.source, cell.language) if cell.kind == "code" else ():
+            text = "\n".join(lines[part.lines.start - 1 : part.lines.stop - 1])
+            # A dot is part of a name in R.
+            words = re.findall(r"\w+", text) + re.findall(r"[\w.]+", text)
             for name in part.binds:
                 mentions.setdefault(name, set()).update(words)
     found = list(names)
     for name in found:
         found += mentions.get(name, set()).difference(found)
     return set(found)
+
+
+def squeezed(text: str) -> str:
+    return re.sub(r"\s+", "", text)
+
+
+def answer_lines(assignment: Assignment) -> Iterator[tuple[str, list[str]]]:
+    """The squeezed lines of each function that the reference has and students are to write."""
+    language = assignment.language
+    for name, cells in reference_cells(assignment).items():
+        template = [cell for cell in assignment.notebooks[name] if cell.role == "answer"]
+        wanted = {name for cell in template for name in source.bound_names(cell.source, language)}
+        given = {squeezed(cell.source) for cell in template if source.has_stub(cell.source)}
+        for cell in cells:
+            text = cell.source.split("\n")
+            for part in source.statements(cell.source, language) if cell.kind == "code" else ():
+                lines = [squeezed(text[number - 1].partition("#")[0]) for number in part.body]
+                lines = [line for line in lines if len(line) > 5]
+                whole = squeezed("".join(text[number - 1] for number in part.lines))
+                for function in part.binds & wanted if lines else ():
+                    # A helper that is handed out whole, beside the stubs, is not an answer.
+                    if function in asked_for(template) or all(whole not in each for each in given):
+                        yield function, lines

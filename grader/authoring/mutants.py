@@ -64,7 +64,7 @@ def _replacements(node: ast.AST) -> Iterator[tuple[str, Any]]:
 def mutants(reference: Notebooks) -> Iterator[Variant]:
     for notebook, cells in reference.items():
         for index, cell in enumerate(cells):
-            if cell.kind == "code" and cell.role in ("answer", "text"):
+            if (cell.kind, cell.language) == ("code", "python") and cell.role in ("answer", "text"):
                 for description, name, text in _mutations(cell.source):
                     changed = [*cells[:index], with_source(cell, text), *cells[index + 1 :]]
                     names = frozenset([name]) if name else None

@@ -72,7 +72,8 @@ def _problem(assignment: Assignment, checks: list[Check], number: int) -> str | 
     cells = assignment.notebooks[assignment.notebook_of(check.question)]
     if check.after and all(cell.id != check.after for cell in cells):
         return f"the template has no cell {check.after}"
-    defined = {name for cell in cells if cell.kind == "code" for name in bound_names(cell.source)}
+    code = [cell.source for cell in cells if cell.kind == "code"]
+    defined = {name for text in code for name in bound_names(text, assignment.language)}
     for name in set(check.functions) - defined:
         return f"the template does not define {name}"
     return None

@@ -22,6 +22,11 @@ from grader.submission.files import plain
 from grader.submission.source import bound_names
 from grader.testing.values import Failure
 
+_FORBIDDEN_CALLS = {
+    "python": {"SystemExit": "exit()", "input": "input()"},
+    "r": {"SystemExit": "quit()", "input": "readline()"},
+}
+
 
 def is_foreseen(error: BaseException, attempt: Attempt) -> bool:
     """Whether the student's code plainly caused it. Otherwise the test itself may be at fault."""
@@ -72,7 +77,7 @@ def _wording(attempt: Attempt, error: BaseException | None) -> tuple[Outcome, st
                 Outcome.OVER_LIMIT,
                 f"{who} gave a value too large or too deeply nested to check.",
             )
-        if call := {"SystemExit": "exit()", "input": "input()"}.get(error.name):
+        if call := _FORBIDDEN_CALLS[run.plan.language].get(error.name):
             return Outcome.ERROR, f"{who} called {call}{where}"
         return Outcome.ERROR, f"{who} raised {error.name}{where}"
     if isinstance(error, Failure):
@@ -96,7 +101,8 @@ def _quoted(run: Run, place: Any) -> str:
 
 
 def _labels_defining(run: Run, name: str) -> list[str]:
-    return [step.label for step in run.plan.steps if name in bound_names(step.source)]
+    plan = run.plan
+    return [step.label for step in plan.steps if name in bound_names(step.source, plan.language)]
 
 
 def _home(run: Run, name: str) -> str:

@@ -28,10 +28,14 @@ T = TypeVar("T")
 class Mishap(BaseException):
     """Student code broke a limit or its kernel. A test's `except Exception` must not hide that."""
 
-    def __init__(self, kind: str, limits: Limits, ending: int = 0) -> None:
-        stopped = "stopped Python with an exit"
+    def __init__(
+        self, kind: str, limits: Limits, ending: int = 0, language: str = "python"
+    ) -> None:
+        stopped = f"stopped {language.title()} with an exit"
         if ending < 0:
-            stopped = f"crashed Python ({signal.strsignal(min(-ending, signal.NSIG - 1))})"
+            stopped = (
+                f"crashed {language.title()} ({signal.strsignal(min(-ending, signal.NSIG - 1))})"
+            )
         self.outcome, text = {
             "cpu": (
                 Outcome.TIMED_OUT,
@@ -102,6 +106,7 @@ class Link:
 class Box:
     def __init__(self, launcher: Launcher, plan: Plan, seed: int) -> None:
         self.limits = launcher.limits
+        self.language = plan.language
         self.folder = tempfile.mkdtemp(prefix="", dir=launcher.root)
         self.address = f"{self.folder}/kernel"
         self.broken = False
@@ -141,7 +146,7 @@ class Box:
 
     def mishap(self, kind: str, ending: int = 0) -> Mishap:
         self.broken = True
-        return Mishap(kind, self.limits, ending)
+        return Mishap(kind, self.limits, ending, self.language)
 
     def ask(self, question: str, **details: Any) -> dict[str, Any]:
         try:

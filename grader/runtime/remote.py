@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from grader.agent.channel import Channel, Reference
 from grader.agent.codec import CodecError
-from grader.agent.errors import builtin_name
+from grader.agent.errors import builtin_name, r_error_name
 from grader.errors import Fault
 from grader.runtime.box import POLL_SECONDS, Mishap
 from grader.runtime.run import Run, Snapshot
@@ -88,6 +88,7 @@ class Line(Channel):
     """The channel to one fork, which lives for one test."""
 
     reference_type = Handle
+    connection: socket.socket
 
     @_unswallowable_faults()
     def __init__(self, run: Callable[[], Run], stop: str) -> None:
@@ -189,7 +190,7 @@ class Line(Channel):
 
     def _death(self) -> Mishap:
         self.box.ask("poll")
-        return Mishap("died", self.box.limits, self._ending())
+        return Mishap("died", self.box.limits, self._ending(), self.box.language)
 
     def serve(self, operation: str, arguments: list[Any]) -> Any:
         match operation, arguments:
@@ -212,9 +213,8 @@ class Line(Channel):
                 kind = getattr(builtins, name, None)
                 is_builtin = isinstance(kind, type) and issubclass(kind, BaseException)
                 known = is_builtin or name in ("undefined", "unsendable", "input")
-                return StudentError(
-                    name if known else "Exception", plain(text[-4000:]), place, self
-                )
+                other = r_error_name(text) if self.box.language == "r" else "Exception"
+                return StudentError(name if known else other, plain(text[-4000:]), place, self)
         return self.box.mishap("garbled")
 
     @_unswallowable_faults()

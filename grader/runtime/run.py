@@ -30,7 +30,7 @@ _SECOND_TRIES = 3
 class Snapshot:
     box: Box
     line: socket.socket
-    process: int
+    processes: list[int]
     # Functions that use a global which a later cell has changed.
     reused: list[str]
 
@@ -47,6 +47,7 @@ class Run:
         self._launcher = launcher
         self._stops = set(stops)
         self._seed = seed
+        self._language = plan.language
         self._steps = list(plan.steps)
         self._snapshots: dict[str, Snapshot] = {}
         self._current = 0
@@ -60,7 +61,8 @@ class Run:
         return self._snapshots[stop]
 
     def sweep(self) -> None:
-        self._box.ask("sweep", keep=[snapshot.process for snapshot in self._snapshots.values()])
+        keep = [process for each in self._snapshots.values() for process in each.processes]
+        self._box.ask("sweep", keep=keep)
 
     def close(self) -> None:
         for snapshot in self._snapshots.values():
@@ -104,7 +106,7 @@ class Run:
                 self._execute(
                     kernel,
                     index,
-                    source.only(step.source, lambda s: s.kind != "broken"),
+                    source.only(step.source, lambda s: s.kind != "broken", self._language),
                     again=True,
                 )
             spent = self._spent + self._box.cpu_seconds + self._box.idle_seconds
@@ -142,15 +144,20 @@ class Run:
                 retried = {line for statement in early for line in statement.lines}
                 report.errors = [error for error in report.errors if error.line not in retried]
                 self._execute(
-                    kernel, index, source.only(step.source, early.__contains__), again=True
+                    kernel,
+                    index,
+                    source.only(step.source, early.__contains__, self._language),
+                    again=True,
                 )
                 progress |= len(report.errors) < before
         return progress
 
     def _early(self, index: int, lines: set[int]) -> list[source.Statement]:
-        later = set().union(*(source.bound_names(step.source) for step in self._steps[index + 1 :]))
+        later = set().union(
+            *(source.bound_names(step.source, self._language) for step in self._steps[index + 1 :])
+        )
         early = []
-        for statement in reversed(source.statements(self._steps[index].source)):
+        for statement in reversed(source.statements(self._steps[index].source, self._language)):
             failed = not lines.isdisjoint(statement.lines)
             if failed and statement.kind != "action" and statement.binds.isdisjoint(later):
                 early.append(statement)
@@ -166,7 +173,8 @@ class Run:
             with theirs:
                 socket.send_fds(self._box.door, [b"!"], [theirs.fileno()])
             reply = kernel.execute({"snapshot": True}).content
-            snapshot = Snapshot(self._box, ours, int(reply["process"]), list(reply["reused"]))
+            processes = [int(process) for process in reply["processes"][:2]]
+            snapshot = Snapshot(self._box, ours, processes, list(reply["reused"]))
         except (OSError, KeyError, TypeError, ValueError) as error:
             ours.close()
             raise self._box.mishap("garbled") from error
@@ -174,7 +182,7 @@ class Run:
 
     def _avoid(self, line: int, mishap: Mishap) -> None:
         step: Step = self._steps[self._current] if self._steps else Step("", "")
-        parts = source.statements(step.source)
+        parts = source.statements(step.source, self._language)
         guilty = [s for s in parts if line in s.lines]
         if len(self.report.mishaps) >= _MAX_MISHAPS or not self._steps:
             raise Fault(f"The notebook could not be run to its end: it {mishap}.")
@@ -190,7 +198,7 @@ class Run:
         lost = [s for s in parts if s in guilty or (not step.go_on and s.lines.start > line)]
         text = source.without(step.source, lost) if guilty else ""
         if self._strikes[self._current] >= _MISHAPS_IN_A_CELL:
-            text = source.definitions(text, self.plan.functions)
+            text = source.definitions(text, self.plan.functions, self._language)
         self._steps[self._current] = replace(step, source=text)
         too_many = len(self.report.mishaps) >= _MISHAPS_IN_A_NOTEBOOK
         if too_many and step.go_on and not self.report.definitions_only:
@@ -203,8 +211,11 @@ class Run:
         own = {
             name
             for step in self._steps
-            for statement in source.statements(step.source)
+            for statement in source.statements(step.source, self._language)
             if statement.kind == "definition"
             for name in statement.binds
         }
-        self._steps = [replace(s, source=source.definitions(s.source, own)) for s in self._steps]
+        self._steps = [
+            replace(s, source=source.definitions(s.source, own, self._language))
+            for s in self._steps
+        ]

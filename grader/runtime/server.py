@@ -6,15 +6,13 @@
                                    └──────────── confined ─────────────────────┘
 
 It is started by exec with a clean environment, so its memory holds no test and no secret. It runs
-on the assignment's interpreter, and needs only what any Python kernel has, and NumPy. Markers send
+on the assignment's Python, and needs only what any Python kernel has, and NumPy. Markers send
 one byte and some sockets on its control socket. It ends when the last of them has closed that.
 """
 
 import gc
-import importlib
 import json
 import os
-import platform
 import signal
 import socket
 import sys
@@ -25,20 +23,25 @@ from contextlib import suppress
 from typing import Any
 
 from grader.agent import procfs, semaphores
+from grader.agent.interpreter import Interpreter, Unusable
 from grader.agent.kernel import run_kernel
-from grader.agent.shell import Shell
+from grader.agent.python import Python
+from grader.agent.r import R
 from grader.sandbox import folders, libc, paths
 from grader.sandbox.confine import confine
 from grader.sandbox.supervisor import Supervisor
 
 FORBID, START = b"f", b"s"
+_INTERPRETERS: dict[str, Callable[[dict[str, Any]], Interpreter]] = {"python": Python, "r": R}
 
 
 def main() -> None:
     settings = json.load(sys.stdin)
     try:
-        shell = _warm_up(settings)
-        _serve(shell, settings, socket.socket(fileno=settings["control"]))
+        interpreter = _warm_up(settings)
+        _serve(interpreter, settings, socket.socket(fileno=settings["control"]))
+    except Unusable as problem:
+        print(problem, file=sys.stderr)
     finally:
         with suppress(ChildProcessError):
             while True:
@@ -48,34 +51,23 @@ def main() -> None:
     os._exit(0)
 
 
-def _warm_up(settings: dict[str, Any]) -> Shell:
+def _warm_up(settings: dict[str, Any]) -> Interpreter:
     gc.disable()
-    missing = {}
-    for name in settings["modules"]:
-        try:
-            importlib.import_module(name)
-        except ImportError as error:
-            missing[name] = str(error)
-    shell = Shell.instance()
-    if "matplotlib.pyplot" in sys.modules:
-        shell.figures.watch()
-    os.environ.pop("MPLCONFIGDIR", None)
-    versions = {"python": platform.python_version()}
-    for name in {name.partition(".")[0] for name in ["numpy", *settings["modules"]]}:
-        if name not in sys.stdlib_module_names and hasattr(sys.modules.get(name), "__version__"):
-            versions[name] = str(sys.modules[name].__version__)
+    interpreter = _INTERPRETERS[settings["language"]](settings)
+    missing = interpreter.load(settings["modules"])
     if policy := settings["policy"]:
-        policy["paths"] = paths.readable_paths()
+        policy["paths"] = paths.readable_paths(interpreter.prefixes, interpreter.libraries)
         semaphores.keep_out_of_shared_memory()
         procfs.serve_inherited_entries()
     readable = policy["paths"] if policy else []
-    hello = {"missing": missing, "packages": dict(sorted(versions.items())), "paths": readable}
+    versions = dict(sorted(interpreter.versions.items()))
+    hello = {"missing": missing, "packages": versions, "paths": readable}
     os.write(settings["hello"], json.dumps(hello).encode())
     os.close(settings["hello"])
-    return shell
+    return interpreter
 
 
-def _serve(shell: Shell, settings: dict[str, Any], control: socket.socket) -> None:
+def _serve(interpreter: Interpreter, settings: dict[str, Any], control: socket.socket) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while True:
         order, descriptors, _, _ = socket.recv_fds(control, 1, 3)
@@ -84,25 +76,19 @@ def _serve(shell: Shell, settings: dict[str, Any], control: socket.socket) -> No
         with socket.socket(fileno=descriptors[0]) as link, suppress(OSError):
             request = json.loads(link.makefile("rb").readline())
             if order == FORBID:
-                _reply(link, _forbid(shell, request["bans"]))
+                unknown = (ban for ban in request["bans"] if not interpreter.forbid(ban))
+                _reply(link, {"unknown": next(unknown, None)})
             else:
                 gc.freeze()
-                _in_child(_supervise, shell, settings, request, control, link, *descriptors[1:])
+                _in_child(
+                    _supervise, interpreter, settings, request, control, link, *descriptors[1:]
+                )
         for descriptor in descriptors[1:]:
             os.close(descriptor)
 
 
 def _reply(link: socket.socket, message: dict[str, Any]) -> None:
     link.sendall(json.dumps(message).encode() + b"\n")
-
-
-def _forbid(shell: Shell, bans: list[str]) -> dict[str, Any]:
-    for ban in bans:
-        try:
-            shell.bans.install(ban)
-        except (ImportError, AttributeError, ValueError):
-            return {"unknown": ban}
-    return {}
 
 
 def _in_child(work: Callable[..., None], *arguments: Any) -> int:
@@ -118,7 +104,7 @@ def _in_child(work: Callable[..., None], *arguments: Any) -> int:
 
 
 def _supervise(
-    shell: Shell,
+    interpreter: Interpreter,
     settings: dict[str, Any],
     request: dict[str, Any],
     control: socket.socket,
@@ -136,7 +122,7 @@ def _supervise(
         user = first + os.getpid() % count
         folders.hand_over(request["box"], user)
     ours, theirs = socket.socketpair()
-    kernel = _in_child(_become_kernel, shell, policy, request, user, theirs, door, progress)
+    kernel = _in_child(_become_kernel, interpreter, policy, request, user, theirs, door, progress)
     supervisor = Supervisor(kernel, request["box"], request["limits"])
     try:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -152,7 +138,7 @@ def _supervise(
 
 
 def _become_kernel(
-    shell: Shell,
+    interpreter: Interpreter,
     policy: dict[str, Any] | None,
     request: dict[str, Any],
     user: int | None,
@@ -182,7 +168,7 @@ def _become_kernel(
     if listener >= 0:
         os.close(listener)
     gc.enable()
-    run_kernel(shell, request, socket.socket(fileno=door), progress)
+    run_kernel(interpreter, request, socket.socket(fileno=door), progress)
 
 
 def _close_all_but(*kept: int) -> None:

@@ -3,7 +3,7 @@
 import os
 import site
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 _PROGRAMS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "share")
@@ -37,19 +37,22 @@ _SYSTEM_FILES = (
 )
 
 
-def readable_paths() -> list[tuple[str, str]]:
+def readable_paths(
+    prefixes: Iterable[str] = (), libraries: Iterable[str] = ()
+) -> list[tuple[str, str]]:
     """Landlock's rules for this interpreter. sys.path is no guide: it can hold a course."""
     packages = [
         *site.getsitepackages(),
         *[site.getusersitepackages()] * bool(site.ENABLE_USER_SITE),
     ]
-    prefixes = ("/", "/usr", "/usr/local", sys.base_prefix, sys.prefix)
+    prefixes = ("/", "/usr", "/usr/local", sys.base_prefix, sys.prefix, *prefixes)
     roots = {
         Path(path).resolve()
         for path in (
             *(os.path.join(prefix, part) for prefix in prefixes for part in _PROGRAMS),
             os.path.join(sys.prefix, "pyvenv.cfg"),
             *packages,
+            *libraries,
             *_SYSTEM_FILES,
         )
     }

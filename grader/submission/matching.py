@@ -20,7 +20,7 @@ def match_cells(template: list[Cell], cells: list[Cell]) -> list[int | None]:
     by_text = {c.source.strip(): i for i, c in enumerate(template) if texts[c.source.strip()] == 1}
     by_name: dict[str, int] = {}
     for index, cell in enumerate(template):
-        for name in bound_names(cell.source) if cell.role == "answer" else ():
+        for name in bound_names(cell.source, cell.language) if cell.role == "answer" else ():
             by_name.setdefault(name, index)
     words = [_words(cell) for cell in template]
 
@@ -31,7 +31,8 @@ def match_cells(template: list[Cell], cells: list[Cell]) -> list[int | None]:
     ]
     for number, cell in enumerate(cells):
         if matches[number] is None and cell.kind == "code":
-            named = {by_name[name] for name in bound_names(cell.source) if name in by_name}
+            names = bound_names(cell.source, template[0].language)
+            named = {by_name[name] for name in names if name in by_name}
             matches[number] = min(named.difference(matches), default=None)
     for number, cell in enumerate(cells):
         if matches[number] is None:

@@ -47,7 +47,7 @@ def read_notebook(
 
 
 def read_script(name: str, data: bytes) -> list[Cell]:
-    """A .py file is one cell, or several where lines such as `# %% id` divide it."""
+    """A .py or .R file is one cell, or several where lines such as `# %% id` divide it."""
     try:
         first, *rest = _CELL_MARKER.split(plain(decode_source(data)))
     except (SyntaxError, UnicodeError) as error:

@@ -25,6 +25,7 @@ class Plan:
     # For each cell of the template, how many steps have run once its place is passed.
     steps_until: dict[str, int] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict, repr=False)
+    language: str = "python"
 
 
 def asked_for(template: list[Cell]) -> dict[str, int]:
@@ -32,7 +33,7 @@ def asked_for(template: list[Cell]) -> dict[str, int]:
         name: statement.arguments
         for cell in template
         if cell.role == "answer"
-        for statement in source.statements(cell.source)
+        for statement in source.statements(cell.source, cell.language)
         if statement.is_stub
         for name in statement.binds
     }
@@ -43,9 +44,9 @@ def answered(cells: list[Cell]) -> set[str]:
     names: set[str] = set()
     for cell in cells:
         if cell.kind == "code":
-            found = source.statements(cell.source)
+            found = source.statements(cell.source, cell.language)
             stubs = {name for statement in found if statement.is_stub for name in statement.binds}
-            names |= source.bound_names(cell.source) - stubs
+            names |= source.bound_names(cell.source, cell.language) - stubs
             names.update(*(statement.binds for statement in found if not statement.is_stub))
     return names
 
@@ -85,7 +86,7 @@ def make_plan(
     placed = [(index, step) for index, step in placed if step.source.strip()]
     places = [index for index, _ in placed]
     until = {cell.id: _steps_until(index, places) for index, cell in enumerate(template)}
-    return Plan([step for _, step in placed], functions, until, files)
+    return Plan([step for _, step in placed], functions, until, files, template[0].language)
 
 
 def _is_present(
@@ -104,9 +105,13 @@ def _groundwork(template: list[Cell]) -> Iterator[str]:
     """What answers may rely on, though its cell is never run or has been deleted."""
     for cell in template:
         if cell.role == "checkpoint":
-            yield source.only(cell.source, lambda statement: statement.defines).strip()
+            yield source.only(
+                cell.source, lambda statement: statement.defines, cell.language
+            ).strip()
         elif cell.role == "answer":
-            yield source.only(cell.source, lambda statement: statement.kind == "import").strip()
+            yield source.only(
+                cell.source, lambda statement: statement.kind == "import", cell.language
+            ).strip()
 
 
 def _runnable(
@@ -116,14 +121,15 @@ def _runnable(
     functions: dict[str, int],
     done: set[str],
 ) -> str:
+    language = template[0].language
     for checkpoint in template:
         if checkpoint.role == "checkpoint" and (given := checkpoint.source.strip()):
             # Whether it stands alone, was copied, or was merged into an answer.
             text = f"\n{text}\n".replace(f"\n{given}\n", "\n" * (given.count("\n") + 2))[1:-1]
     if original is not None and original.role == "checkpoint":
-        text = source.definitions(text, functions)
+        text = source.definitions(text, functions, language)
     # A copy of a blank cell must not undo the answer, and a bare `raise` only adds noise.
-    return source.only(text, lambda part: not (part.is_stub and part.binds <= done))
+    return source.only(text, lambda part: not (part.is_stub and part.binds <= done), language)
 
 
 def _steps_until(index: int, places: list[int | None]) -> int:

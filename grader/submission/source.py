@@ -1,137 +1,35 @@
-"""A cell's top-level statements, found despite magics and syntax errors.
+"""A cell's top-level statements, in Python or in R.
 
 Every edit here blanks lines and moves none, so a line number always means the student's own line.
 """
 
-import ast
-import re
-import textwrap
-import threading
-import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 
-_MAGIC = re.compile(r"(\s*)(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?\??\s*$|(?:pip|conda|cd|ls) +[\w./-])")
-_STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
-_MAX_REPAIR_CHARACTERS = 4_000_000
-_MAX_REPAIRS = 100
+from grader.submission import python_syntax, r_syntax
+from grader.submission.python_syntax import parse
+from grader.submission.statement import Statement
+
+__all__ = ["Statement", "parse"]
+
+_SYNTAXES = {"python": python_syntax, "r": r_syntax}
+_STUBS = ("NotImplementedError", "YOUR CODE HERE", 'stop("Not implemented")')
 _CACHED_CHARACTERS = 10_000
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_IMPORTS = (ast.Import, ast.ImportFrom)
-_ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
-_parsing = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Statement:
-    lines: range
-    # "import", "definition", "assignment", "action", or "broken" where it does not parse.
-    kind: str
-    binds: frozenset[str] = frozenset()
-    uses: frozenset[str] = frozenset()
-    modules: tuple[str, ...] = ()
-    is_stub: bool = False
-    arguments: int = 0
-
-    @property
-    def defines(self) -> bool:
-        return self.kind in ("import", "definition")
+def statements(source: str, language: str = "python") -> tuple[Statement, ...]:
+    return (_cached if len(source) < _CACHED_CHARACTERS else _statements)(source, language)
 
 
-def statements(source: str) -> tuple[Statement, ...]:
-    return (_cached if len(source) < _CACHED_CHARACTERS else _statements)(source)
-
-
-def _statements(source: str) -> tuple[Statement, ...]:
-    nodes, broken = parse(source)
-    found = [_describe(node) for node in nodes] + [Statement(lines, "broken") for lines in broken]
-    return tuple(sorted(found, key=lambda statement: statement.lines.start))
+def _statements(source: str, language: str) -> tuple[Statement, ...]:
+    return tuple(_SYNTAXES[language].statements(source))
 
 
 _cached = lru_cache(maxsize=1024)(_statements)
 
 
-def parse(source: str) -> tuple[list[ast.stmt], list[range]]:
-    """The statements that parse, with `pass` for each magic, and the lines of those that do not."""
-    lines = textwrap.dedent(source).split("\n")
-    broken: list[range] = []
-    for _ in range(min(_MAX_REPAIRS, 2 + _MAX_REPAIR_CHARACTERS // (len(source) + 1))):
-        try:
-            with _parsing, warnings.catch_warnings(action="ignore"):
-                return ast.parse("\n".join(lines)).body, broken
-        except SyntaxError as error:
-            # A def with no body is reported at the line after it, which is innocent.
-            header = re.search(r"indented block after .* on line (\d+)", error.msg)
-            line = min(max(int(header[1]) if header else error.lineno or 1, 1), len(lines))
-            if magic := _MAGIC.match(lines[line - 1]):
-                lines[line - 1] = f"{magic[1]}pass"
-                continue
-            broken.append(_block_around(lines, line))
-            for number in broken[-1]:
-                lines[number - 1] = ""
-        except (ValueError, RecursionError, MemoryError):
-            break
-    return [], [range(1, len(lines) + 1)]
-
-
-def _block_around(lines: list[str], line: int) -> range:
-    first, last = line, line
-    while first > 1 and (not _STARTS_BLOCK.match(lines[first - 1]) or lines[first - 2][:1] == "@"):
-        first -= 1
-    while last < len(lines) and not _STARTS_BLOCK.match(lines[last]):
-        last += 1
-    return range(first, last + 1)
-
-
-def _describe(node: ast.stmt) -> Statement:
-    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-    lines = range(first, (node.end_lineno or first) + 1)
-    if isinstance(node, _DEFINITIONS):
-        arguments = 0 if isinstance(node, ast.ClassDef) else _required_arguments(node.args)
-        binds = frozenset([node.name])
-        return Statement(lines, "definition", binds, is_stub=_is_stub(node), arguments=arguments)
-    if isinstance(node, _IMPORTS):
-        binds = frozenset((alias.asname or alias.name).partition(".")[0] for alias in node.names)
-        plain = isinstance(node, ast.Import)
-        modules = [alias.name for alias in node.names] if plain else [getattr(node, "module", "")]
-        return Statement(lines, "import", binds, modules=tuple(filter(None, modules)))
-    parts = list(ast.walk(node))
-    names = [part for part in parts if isinstance(part, ast.Name)]
-    stored = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    defined = {part.name for part in parts if isinstance(part, _DEFINITIONS)}
-    uses = frozenset(name.id for name in names if isinstance(name.ctx, ast.Load))
-    guarded = isinstance(node, ast.Try | ast.If) and all(
-        isinstance(part, _DEFINITIONS + _IMPORTS) for part in node.body
-    )
-    kind = "definition" if guarded else "assignment" if isinstance(node, _ASSIGNMENTS) else "action"
-    return Statement(lines, kind, frozenset(stored | defined), uses, is_stub=_is_stub(node))
-
-
-def _required_arguments(arguments: ast.arguments) -> int:
-    return len(arguments.posonlyargs) + len(arguments.args) - len(arguments.defaults)
-
-
-def _is_stub(node: ast.stmt) -> bool:
-    match node:
-        case ast.Raise(ast.Call(ast.Name("NotImplementedError")) | ast.Name("NotImplementedError")):
-            return True
-        case ast.FunctionDef(body=body):
-            code = [part for part in body if not _is_docstring(part)]
-            return len(code) == 1 and isinstance(code[0], ast.Raise) and _is_stub(code[0])
-        case ast.ClassDef(body=body):
-            methods = [part for part in body if isinstance(part, ast.FunctionDef)]
-            methods = [method for method in methods if method.name != "__init__"] or methods
-            return bool(methods) and all(map(_is_stub, methods))
-    return False
-
-
-def _is_docstring(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
 def has_stub(source: str) -> bool:
-    return "NotImplementedError" in source or "YOUR CODE HERE" in source
+    return any(stub in source for stub in _STUBS)
 
 
 def without(source: str, dropped: Iterable[Statement]) -> str:
@@ -140,14 +38,14 @@ def without(source: str, dropped: Iterable[Statement]) -> str:
     return "\n".join("" if number in blank else text for number, text in lines)
 
 
-def only(source: str, keep: Callable[[Statement], bool]) -> str:
-    return without(source, [statement for statement in statements(source) if not keep(statement)])
+def only(source: str, keep: Callable[[Statement], bool], language: str = "python") -> str:
+    return without(source, [part for part in statements(source, language) if not keep(part)])
 
 
-def definitions(source: str, functions: Iterable[str]) -> str:
+def definitions(source: str, functions: Iterable[str], language: str = "python") -> str:
     """Imports, definitions, and the assignments that do not set any of `functions` to work."""
     avoided, dropped = set(functions), []
-    for statement in statements(source):
+    for statement in statements(source, language):
         harmless = statement.kind == "assignment" and statement.uses.isdisjoint(avoided)
         if not statement.defines and not harmless:
             dropped.append(statement)
@@ -155,7 +53,8 @@ def definitions(source: str, functions: Iterable[str]) -> str:
     return without(source, dropped)
 
 
-def bound_names(source: str) -> set[str]:
-    """What the cell defines or assigns, counting a def that does not parse."""
-    parsed = (s.binds for s in statements(source) if s.kind in ("definition", "assignment"))
-    return set().union(*parsed, re.findall(r"^(?:def|class) +(\w+)", source, re.MULTILINE))
+def bound_names(source: str, language: str = "python") -> set[str]:
+    """What the cell defines or assigns, counting a definition that does not parse."""
+    found = statements(source, language)
+    parsed = (part.binds for part in found if part.kind in ("definition", "assignment"))
+    return set().union(*parsed, _SYNTAXES[language].DEFINITION.findall(source))
