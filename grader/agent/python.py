@@ -14,7 +14,7 @@ from grader.agent.progress import Progress
 from grader.agent.seeds import seed_everything
 from grader.agent.servant import serve_test
 from grader.agent.shell import Shell, refuse_input
-from grader.agent.snapshot import take_snapshot
+from grader.agent.snapshot import only_this_process, take_snapshot
 
 
 class Python:
@@ -57,7 +57,8 @@ class Python:
 
     async def run_step(self, source: str, label: str, cell: str, go_on: bool) -> dict[str, Any]:
         shell = self._shell
-        finished = await shell.run_step(source, label, cell, go_on)
+        with only_this_process():
+            finished = await shell.run_step(source, label, cell, go_on)
         return {"finished": finished, "errors": shell.errors, "value": shell.last_value}
 
     def snapshot(self, line: socket.socket, door: socket.socket) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from grader.agent.codec import CodecError
 from grader.agent.errors import NoKeyboard, builtin_name, innermost_cell, readable_traceback
 from grader.agent.seeds import seed_everything
 from grader.agent.shell import Shell
+from grader.agent.snapshot import only_this_process
 
 MAX_ITEMS = 1_000_000
 _servant: "Servant"
@@ -70,7 +71,8 @@ class Servant(Channel):
                     fcntl.lockf(self.connection, fcntl.LOCK_UN)
 
     def serve(self, operation: str, arguments: list[Any]) -> Any:
-        return getattr(self, f"do_{operation}")(*arguments)
+        with only_this_process():
+            return getattr(self, f"do_{operation}")(*arguments)
 
     def describe(self, error: BaseException) -> dict[str, Any]:
         own: dict[type, str] = {
@@ -182,7 +184,6 @@ def work_in_a_copy(box: str) -> None:
 def serve_test(shell: Shell, connection: socket.socket) -> None:
     global _servant
     _servant = Servant(shell, connection)
-    process = os.getpid()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000))
-    while os.getpid() == process:
+    while True:
         _servant.answer(*_servant.receive())

@@ -6,8 +6,20 @@ snapshot reports how the fork ended.
 
 import gc
 import socket
-from collections.abc import Callable
-from os import _exit, fork
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from os import _exit, fork, getpid
+
+
+@contextmanager
+def only_this_process() -> Iterator[None]:
+    """A child of student code's own fork must not come back here and answer for its parent."""
+    process = getpid()
+    try:
+        yield
+    finally:
+        if getpid() != process:
+            _exit(0)
 
 
 def next_socket(source: socket.socket) -> socket.socket | None:

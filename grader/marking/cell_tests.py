@@ -72,15 +72,7 @@ def score(assignment: Assignment, check: Check, reports: dict[str, RunReport]) -
     label = test_label(master)
     for where, _, what in reports[notebook].mishaps:
         if where == label:
-            timed_out = "CPU time" in what or "waited" in what
-            outcome = (
-                Outcome.TIMED_OUT
-                if timed_out
-                else Outcome.OVER_LIMIT
-                if "limit" in what
-                else Outcome.CRASHED
-            )
-            return Scored(result_of(check, outcome, f"The test {what}."))
+            return Scored(result_of(check, reports[notebook].outcomes[label], f"The test {what}."))
     cell = reports[notebook].cells.get(label, CellReport())
     detail = "\n".join(_text(output) for output in cell.outputs).strip()
     if cell.errors:

@@ -1,5 +1,6 @@
 """One sandbox, as a marker holds it: its folder, its supervisor and its clock."""
 
+import errno
 import json
 import os
 import signal
@@ -21,6 +22,7 @@ POLL_SECONDS = 0.1
 _START_SECONDS = 300
 # However the time is split between computing and waiting, nothing goes on for longer than this.
 _BACKSTOP = 20
+_UNUSABLE_NAME = (errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG)
 
 T = TypeVar("T")
 
@@ -138,8 +140,9 @@ class Box:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(data)
-            except (FileExistsError, NotADirectoryError, IsADirectoryError):
-                continue
+            except OSError as error:
+                if error.errno not in _UNUSABLE_NAME:
+                    raise
 
     def line_to_blame(self, mishap: Mishap) -> int:
         return suspect_line(self._progress.fileno(), mishap.outcome is not Outcome.CRASHED)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.model import Outcome
+
 
 @dataclass(frozen=True)
 class CellError:
@@ -26,4 +28,5 @@ class RunReport:
     cells: dict[str, CellReport] = field(default_factory=dict)
     # Each is a label, a line (0 if unknown) and what happened there.
     mishaps: list[tuple[str, int, str]] = field(default_factory=list)
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
     definitions_only: bool = False

@@ -111,10 +111,13 @@ class Run:
                 )
             spent = self._spent + self._box.cpu_seconds + self._box.idle_seconds
             if (
-                spent > _NOTEBOOK_ALLOWANCE * limits.cpu_seconds + limits.wait_seconds
-                and step.go_on
+                step.go_on
+                and spent > _NOTEBOOK_ALLOWANCE * limits.cpu_seconds + limits.wait_seconds
             ):
                 raise _OutOfTime
+            # Where tests are cells there is nothing to fall back on.
+            if spent > _MAX_MISHAPS * max(limits.cpu_seconds, limits.wait_seconds):
+                raise Fault(f"The notebook had not ended after {spent:.0f} s.")
         for _ in range(_SECOND_TRIES):
             if not self._retry_what_came_too_early(kernel):
                 break
@@ -193,6 +196,7 @@ class Run:
             self._keep_to_definitions()
             return
         self.report.mishaps.append((step.label, line if guilty else 0, str(mishap)))
+        self.report.outcomes.setdefault(step.label, mishap.outcome)
         self._strikes[self._current] += 1
         # A cell that does not go on after an error keeps only what came before.
         lost = [s for s in parts if s in guilty or (not step.go_on and s.lines.start > line)]

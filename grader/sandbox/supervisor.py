@@ -76,7 +76,9 @@ class Supervisor:
         limits = self._limits
         if len(used.processes) > limits["processes"] or used.threads > MAX_THREADS:
             return "processes"
-        if used.cpu_seconds - self._cpu_at_lap > limits["cpu_seconds"]:
+        allowed = self._cpu_at_lap + limits["cpu_seconds"]
+        # A child that ends in the middle of a measurement is counted again in its parent.
+        if used.cpu_seconds > allowed and usage.measure(self._group).cpu_seconds > allowed:
             return "cpu"
         if used.memory_exceeds(limits["memory_mb"] << 20):
             return "memory"

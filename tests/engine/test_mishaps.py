@@ -76,6 +76,18 @@ def test_something_left_running_is_not_blamed_on_an_answer(engine, tight):
     assert engine.grade(tight, submission(timer, slow_default, QUADRUPLE)).score == 5
 
 
+def test_a_fork_that_returns_does_not_answer_twice(engine, tiny):
+    double = "def double(x):\n    return 2 * x if os.fork() else None"
+    result = engine.grade(tiny, submission("import os\nos.fork()", double, QUADRUPLE))
+    assert (result.score, codes(result)) == (5, [])
+
+
+def test_a_file_whose_name_is_too_long_costs_nothing(engine, tiny):
+    work = submission(DOUBLE, QUADRUPLE)
+    work.files["é" * 200 + ".txt"] = b"notes"
+    assert engine.grade(tiny, work).score == 5
+
+
 def test_many_slow_cells_end_with_the_answers_marked(engine, tight):
     result = engine.grade(tight, submission(*["import os; os._exit(1)"] * 60, DOUBLE, QUADRUPLE))
     assert result.score == 5
