@@ -6,11 +6,46 @@ order of strength: id, exact text, the names defined, similar text, and last of 
 
 import re
 from collections import Counter
+from pathlib import PurePosixPath
 
 from grader.model import Cell
+from grader.submission.plan import asked_for
 from grader.submission.source import bound_names
 
 _ALIKE = 0.5
+# On the scale of a file's likeness, where all of a notebook's functions count 1. A name outweighs
+# half of them, so it holds for unfinished work, but not for a file that answers another notebook.
+_NAMED = 0.55
+_OWN_FUNCTION = 0.2
+
+
+def leanings(notebooks: dict[str, list[Cell]], path: str, cells: list[Cell]) -> dict[str, float]:
+    """How far a file points to each of several notebooks, by what that one shares with no other.
+
+    Notebooks may ask for the same function, and their names may differ only by a part such as q2.
+    """
+    if len(notebooks) == 1:
+        return dict.fromkeys(notebooks, 0)
+    parts = _unshared({name: _name_parts(name) for name in notebooks})
+    functions = _unshared({name: {*asked_for(template)} for name, template in notebooks.items()})
+    code = [cell for cell in cells if cell.kind == "code"]
+    defined = {name for cell in code for name in bound_names(cell.source, cell.language)}
+    return {
+        name: _NAMED * bool(parts[name] & _name_parts(path))
+        + _OWN_FUNCTION * bool(functions[name] & defined)
+        for name in notebooks
+    }
+
+
+def _name_parts(path: str) -> set[str]:
+    """Its words, and the whole of it after any student number."""
+    stem = PurePosixPath(path).stem.lower()
+    return {*re.findall(r"[^\W\d_]+\d*|\d+", stem), "/" + re.sub(r"^[a-z]*\d{4,}\w?_", "", stem)}
+
+
+def _unshared(groups: dict[str, set[str]]) -> dict[str, set[str]]:
+    counts = Counter(item for group in groups.values() for item in group)
+    return {key: {item for item in group if counts[item] == 1} for key, group in groups.items()}
 
 
 def match_cells(template: list[Cell], cells: list[Cell]) -> list[int | None]:
