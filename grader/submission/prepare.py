@@ -11,6 +11,7 @@ from grader.submission.files import unpack
 from grader.submission.master_plan import master_plan, repairs
 from grader.submission.matching import match_cells
 from grader.submission.notebook import read_notebook, read_script
+from grader.submission.opening import with_opening
 from grader.submission.plan import Plan, answered, asked_for, make_plan
 from grader.submission.rules import cell_findings, listed, misnamed, report_findings
 from grader.submission.source import bound_names
@@ -217,7 +218,7 @@ def _add(
             [] if submission.by_staff else repairs(chosen.notebook, template, cells, matches)
         )
     else:
-        plan = make_plan(template, cells, matches, labels, beside)
+        plan = with_opening(make_plan(template, cells, matches, labels, beside), assignment, path)
     prepared.plans[chosen.notebook] = plan
     pairs = [(template[i], cell) for cell, i in zip(cells, matches, strict=True) if i is not None]
     changed = {given.id for given, cell in pairs if given.source.strip() != cell.source.strip()}

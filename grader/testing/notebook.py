@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from grader.runtime.remote import Remote
+from grader.runtime.remote import Handle, Remote
 from grader.submission import source
+from grader.submission.opening import PRELUDE_MODULE
 from grader.testing.inside import line_of, run_inside
 from grader.testing.values import Failure
 
@@ -19,6 +20,27 @@ def _variables_inside(class_name: str) -> dict[str, Any]:
     kind = pkgutil.resolve_name(class_name)
     everything = vars(sys.modules["__main__"]).items()
     return {name: value for name, value in everything if name[0] != "_" and isinstance(value, kind)}
+
+
+def printed(owner: Remote) -> str:
+    """What the cells printed or displayed as text, in the grader's own run of them."""
+    texts = []
+    for cell in line_of(owner)._run.report.cells.values():
+        for output in cell.outputs:
+            shown = output.get("data", {})
+            texts += [f"\n{text}\n" for kind, text in shown.items() if kind.startswith("text/")]
+            texts += [output["text"]] if output.get("name") == "stdout" else []
+    return "".join(texts)
+
+
+def prelude(owner: Remote) -> Handle:
+    return run_inside(owner, _module_inside, PRELUDE_MODULE)
+
+
+def _module_inside(name: str) -> Any:
+    import sys
+
+    return sys.modules[name]
 
 
 def read_file(owner: Remote, path: str) -> bytes:
