@@ -9,7 +9,7 @@ from grader.errors import Unreadable
 from grader.model import Assignment, Cell, CellResult, Finding, Submission
 from grader.submission.files import unpack
 from grader.submission.master_plan import master_plan, repairs
-from grader.submission.matching import match_cells
+from grader.submission.matching import leanings, match_cells
 from grader.submission.notebook import read_notebook, read_script
 from grader.submission.opening import with_opening
 from grader.submission.plan import Plan, answered, asked_for, make_plan
@@ -135,7 +135,8 @@ def prepare(assignment: Assignment, submission: Submission) -> Prepared:
     for error in failures.values():
         prepared.doubt("unreadable-file", str(error))
     for name, template in assignment.notebooks.items():
-        prepared.functions |= dict.fromkeys(asked_for(template), False)
+        # Several notebooks may ask for the same function.
+        prepared.functions |= dict.fromkeys(asked_for(template), False) | prepared.functions
         if name in chosen:
             _add(prepared, assignment, submission, chosen[name], files)
         else:
@@ -156,10 +157,11 @@ def _choose(
     for path, cells in notebooks.items():
         cells = [cell.model_copy(update={"language": assignment.language}) for cell in cells]
         options = [_Candidate(*notebook, path, cells) for notebook in assignment.notebooks.items()]
-        best = max(options, key=lambda option: option.likeness + 0.3 * option.well_named)
+        leaning = leanings(assignment.notebooks, path, cells)
+        best = max(options, key=lambda option: option.likeness + leaning[option.notebook])
         # With no functions to look for, a rewritten notebook cannot be told from a wrong one.
         is_only_choice = len(options) == 1 and not asked_for(best.template)
-        if best.likeness > _RELATED or best.answers or is_only_choice:
+        if best.likeness + leaning[best.notebook] > _RELATED or best.answers or is_only_choice:
             candidates.append(best)
     candidates.sort(key=lambda option: (option.answers, option.well_named), reverse=True)
     chosen: dict[str, _Candidate] = {}
@@ -228,7 +230,7 @@ def _add(
     prepared.cells += _shown(cells, labels, chosen.notebook)
 
     functions, done = asked_for(template), answered(cells)
-    prepared.functions |= {name: name in done for name in functions}
+    prepared.functions |= {name: True for name in functions if name in done}
     homes = {
         name: cell
         for cell in template
