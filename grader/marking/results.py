@@ -79,15 +79,16 @@ def assemble(
     has_fault = Outcome.GRADER_FAULT in outcomes
     if has_fault:
         findings.insert(0, Finding(code="grader-fault", message=FAULT_MESSAGE))
+    markable = bool(reports) or prepared.report_only
     max_score = sum(question.max_score for question in questions)
     ran = {label: cell for report in reports.values() for label, cell in report.cells.items()}
     return Result(
         assignment=assignment.name,
         submission=name,
         status=Status.NEEDS_REVIEW if doubtful or has_fault else Status.GRADED,
-        score=None if has_fault or not reports else sum(q.score or 0 for q in questions),
+        score=None if has_fault or not markable else sum(q.score or 0 for q in questions),
         max_score=max_score,
-        questions=questions if reports else [],
+        questions=questions if markable else [],
         findings=findings,
         hidden_marks=max(assignment.max_score - max_score, 0),
         cells=[

@@ -11,10 +11,10 @@ from grader.submission.files import unpack
 from grader.submission.master_plan import master_plan, repairs
 from grader.submission.matching import leanings, match_cells
 from grader.submission.notebook import read_notebook, read_script
-from grader.submission.opening import with_opening
+from grader.submission.opening import PRELUDE, with_opening
 from grader.submission.plan import Plan, answered, asked_for, make_plan
 from grader.submission.rules import cell_findings, listed, misnamed, report_findings
-from grader.submission.source import bound_names
+from grader.submission.source import bound_names, statements
 
 MAX_NOTEBOOKS = 50
 # A notebook with no answers and less likeness than this is for some other assignment.
@@ -36,6 +36,8 @@ class Prepared:
     untouched: set[tuple[str, str]] = field(default_factory=set)
     # Whether one of the findings is something that a person should look at.
     doubtful: bool = False
+    # No code was handed in, but staff have a report to mark.
+    report_only: bool = False
 
     def doubt(self, code: str, message: str) -> None:
         self.findings.append(Finding(code=code, message=message))
@@ -129,8 +131,9 @@ def read_notebooks(
 
 def prepare(assignment: Assignment, submission: Submission) -> Prepared:
     files = unpack(submission)
-    notebooks, failures = read_notebooks(files, assignment.rules.scripts or submission.by_staff)
-    prepared = Prepared()
+    prepared = Prepared(report_only=_is_report_only(assignment, files))
+    scripts = assignment.rules.scripts or submission.by_staff
+    notebooks, failures = ({}, {}) if prepared.report_only else read_notebooks(files, scripts)
     chosen = _choose(assignment, notebooks, prepared)
     for error in failures.values():
         prepared.doubt("unreadable-file", str(error))
@@ -143,11 +146,20 @@ def prepare(assignment: Assignment, submission: Submission) -> Prepared:
             prepared.doubt("notebook-missing", f"No file looks like an answer to {name}.")
     if not submission.by_staff:
         prepared.findings += report_findings(assignment.rules, files)
-    if not chosen:
+    if notebooks and not chosen:
         # Staff can still read what was handed in.
         path, cells = next(iter(notebooks.items()))
         prepared.cells = _shown(cells, _labels(cells, ""), path)
     return prepared
+
+
+def _is_report_only(assignment: Assignment, files: dict[str, bytes]) -> bool:
+    suffixes = tuple(PurePosixPath(report).suffix.lower() for report in assignment.rules.reports)
+    return (
+        any(question.manual for question in assignment.questions)
+        and bool(files)
+        and all(path.lower().endswith(suffixes) for path in files)
+    )
 
 
 def _choose(
@@ -163,6 +175,9 @@ def _choose(
         is_only_choice = len(options) == 1 and not asked_for(best.template)
         if best.likeness + leaning[best.notebook] > _RELATED or best.answers or is_only_choice:
             candidates.append(best)
+    if assignment.rules.scripts:
+        candidates = _without_modules(candidates)
+        _doubt_unrun(notebooks, candidates, prepared)
     candidates.sort(key=lambda option: (option.answers, option.well_named), reverse=True)
     chosen: dict[str, _Candidate] = {}
     for candidate in candidates:
@@ -180,6 +195,44 @@ def _choose(
                 for rival in rivals
             )
     return chosen
+
+
+def _imports(cells: list[Cell], path: str) -> bool:
+    """Whether these cells import the script at that path."""
+    parts = (part for cell in cells if cell.kind == "code" for part in statements(cell.source))
+    modules = {module.rpartition(".")[2] for part in parts for module in part.modules}
+    return path.endswith(".py") and PurePosixPath(path).stem in modules
+
+
+def _without_modules(candidates: list[_Candidate]) -> list[_Candidate]:
+    """A script that an equally complete answer imports is a part of that answer, not its rival."""
+    kept = [
+        script
+        for script in candidates
+        if "__main__" in "".join(script.code)
+        or not any(
+            other is not script
+            and other.answers >= script.answers
+            and _imports(other.cells, script.path)
+            for other in candidates
+        )
+    ]
+    return kept or candidates
+
+
+def _doubt_unrun(
+    notebooks: dict[str, list[Cell]], candidates: list[_Candidate], prepared: Prepared
+) -> None:
+    """Scripts invite a file for each question, and only one of them is run."""
+    unrun = [
+        path
+        for path in notebooks
+        if PurePosixPath(path).parent.name != PRELUDE.parent.name
+        and not any(each.path == path or _imports(each.cells, path) for each in candidates)
+    ]
+    if candidates and unrun:
+        message = f"No code in {listed(unrun)} was run. Put all your answers in one file."
+        prepared.doubt("file-not-run", message)
 
 
 def _labels(cells: list[Cell], suffix: str) -> list[str]:
