@@ -71,7 +71,8 @@ class Channel:
         structure, arrays = _LENGTHS.unpack(self._read(_LENGTHS.size))
         if structure > codec.MAX_STRUCTURE_BYTES or arrays > codec.MAX_ARRAY_BYTES:
             raise codec.CodecError("a message is too large")
-        message = codec.decode(self._read(structure), self._read(arrays), self.resolve)
+        frame = memoryview(self._read(structure + arrays))
+        message = codec.decode(bytes(frame[:structure]), frame[structure:], self.resolve)
         if type(message) is not list or len(message) != 2 or type(message[0]) is not str:
             raise codec.CodecError("a message is malformed")
         return message[0], message[1]

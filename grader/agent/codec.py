@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,9 @@ MAX_STRUCTURE_BYTES = 32 * 2**20
 MAX_ARRAY_BYTES = 256 * 2**20
 
 _PLAIN = {type(None), bool, float, str}
+_NESTED = {list, dict}
+_NUMPY = (np.generic, np.ndarray)
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset}
 _VIEWS: tuple[type, ...] = (range, type({}.keys()), type({}.values()))
 _DTYPE = re.compile(r"[<>|][biufcSUMm][1-9]\d{0,6}(\[\w{1,8}\])?")
@@ -44,9 +48,13 @@ class _Encoder:
             return value
         if depth > MAX_DEPTH:
             raise CodecError(f"a value is nested more than {MAX_DEPTH} deep")
+        if kind is list:
+            return self.each(value, depth)
+        if kind is tuple:
+            return {"tuple": self.each(value, depth)}
         if self.exact and kind.__module__.partition(".")[0] not in ("builtins", "numpy", "pandas"):
             return {"ref": self.refer(value)}
-        if issubclass(kind, np.generic | np.ndarray):
+        if issubclass(kind, _NUMPY):
             return self.array(value, depth)
         if issubclass(kind, int):
             number = int.__index__(value)
@@ -88,12 +96,12 @@ class _Encoder:
         if issubclass(type(value), np.ndarray) and hasattr(value, "mask") and np.any(value.mask):
             value = value.astype(float).filled(np.nan)
         array = np.asarray(value)
-        if not _DTYPE.fullmatch(array.dtype.str):
+        if not (name := _name_of(array.dtype)):
             return {"objects": [array.shape, self.each(array.ravel().tolist(), depth)]}
         self.reserve(array.nbytes)
         self.arrays.append(array.tobytes())
         kind = "scalar" if issubclass(type(value), np.generic) else "array"
-        return {kind: [array.dtype.str, array.shape]}
+        return {kind: [name, array.shape]}
 
     def table(self, value: Any, depth: int) -> Any:
         pandas = sys.modules.get("pandas")
@@ -111,18 +119,30 @@ class _Encoder:
         return None
 
 
+@lru_cache
+def _name_of(dtype: np.dtype[Any]) -> str | None:
+    return dtype.str if _DTYPE.fullmatch(dtype.str) else None
+
+
+@lru_cache
+def _dtype_named(name: str) -> np.dtype[Any]:
+    if not _DTYPE.fullmatch(name):
+        raise CodecError("an array has an unknown type")
+    return np.dtype(name)
+
+
 def _is_factor(value: Any) -> bool:
     is_categorical = issubclass(type(value), sys.modules["pandas"].Categorical)
     return is_categorical and all(type(level) is str for level in value.categories)
 
 
 class _Decoder:
-    def __init__(self, arrays: bytes | bytearray, resolve: Callable[[Any], Any]) -> None:
+    def __init__(self, arrays: bytes | memoryview, resolve: Callable[[Any], Any]) -> None:
         self.arrays = memoryview(arrays)
         self.resolve = resolve
 
     def decode(self, node: Any, depth: int) -> Any:
-        if type(node) not in (list, dict):
+        if type(node) not in _NESTED:
             return node
         if depth > MAX_DEPTH:
             raise CodecError(f"a value is nested more than {MAX_DEPTH} deep")
@@ -155,7 +175,7 @@ class _Decoder:
         return _COLLECTIONS[kind](self.each(body, depth))
 
     def each(self, nodes: list[Any], depth: int) -> list[Any]:
-        return [self.decode(node, depth + 1) for node in nodes]
+        return [self.decode(node, depth + 1) if type(node) in _NESTED else node for node in nodes]
 
     def take(self, size: int) -> memoryview:
         if not 0 <= size <= len(self.arrays):
@@ -164,9 +184,7 @@ class _Decoder:
         return taken
 
     def array(self, name: str, shape: list[int]) -> Any:
-        if not _DTYPE.fullmatch(name):
-            raise CodecError("an array has an unknown type")
-        dtype = np.dtype(name)
+        dtype = _dtype_named(name)
         data = self.take(math.prod(_shape(shape)) * dtype.itemsize)
         if dtype.kind == "U" and np.frombuffer(data, f"{name[0]}u4").max(initial=0) > 0x10FFFF:
             raise CodecError("an array holds text that is not Unicode")
@@ -176,7 +194,7 @@ class _Decoder:
 def _shape(shape: list[int]) -> list[int]:
     # An empty array costs no bytes, yet a test could loop over its 10**18 rows.
     sound = len(shape) <= 32 and all(type(side) is int and side >= 0 for side in shape)
-    if not sound or math.prod(side or 1 for side in shape) > MAX_ARRAY_BYTES:
+    if not sound or math.prod(filter(None, shape)) > MAX_ARRAY_BYTES:
         raise CodecError("an array has an impossible shape")
     return shape
 
@@ -205,17 +223,15 @@ def _table(kind: str, values: Any, index: Any, names: Any) -> Any:
 def encode(value: Any, refer: Callable[[Any], Any], exact: bool = False) -> tuple[bytes, bytes]:
     """`refer` names what is not data. `exact` counts subclasses, such as named tuples, as such."""
     encoder = _Encoder(refer, exact)
-    structure = json.dumps(encoder.encode(value, 0), separators=(",", ":")).encode()
+    structure = _to_json(encoder.encode(value, 0)).encode()
     if len(structure) > MAX_STRUCTURE_BYTES:
         raise CodecError(f"a value takes more than {MAX_STRUCTURE_BYTES >> 20} MB")
     return structure, b"".join(encoder.arrays)
 
 
-def decode(
-    structure: bytes | bytearray, arrays: bytes | bytearray, resolve: Callable[[Any], Any]
-) -> Any:
+def decode(structure: bytes, arrays: bytes | memoryview, resolve: Callable[[Any], Any]) -> Any:
     try:
-        return _Decoder(arrays, resolve).decode(json.loads(structure), 0)
+        return _Decoder(arrays, resolve).decode(json.loads(structure.decode()), 0)
     except CodecError:
         raise
     except Exception as error:

@@ -11,6 +11,7 @@ from os import _exit, fork, waitpid
 from typing import Any
 
 from grader.agent.progress import Progress
+from grader.agent.rehearsal import rehearse
 from grader.agent.seeds import seed_everything
 from grader.agent.servant import serve_test
 from grader.agent.shell import Shell, refuse_input
@@ -30,6 +31,7 @@ class Python:
                 importlib.import_module(name)
             except Exception as error:
                 missing[name] = str(error)
+        rehearse()
         self._shell = Shell.instance()
         self.outputs = self._shell.outputs
         if "matplotlib.pyplot" in sys.modules:

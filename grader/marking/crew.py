@@ -73,6 +73,8 @@ class Crew:
         self.server = WarmServer(assignment, policy)
         self.users = 0
         self.retired = False
+        # How long each test took when it last ran.
+        self.seconds: dict[str, float] = {}
         self._private = [*private, assignment.tests_dir, *filter(None, [assignment.reference_dir])]
         self._lock, self._starting = threading.Lock(), threading.Lock()
         self._everyone: list[MarkerProcess] = []

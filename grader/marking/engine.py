@@ -3,6 +3,7 @@
 import os
 import queue
 import threading
+import time
 import traceback
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -145,7 +146,9 @@ class Engine:
         crew, marker = stack.enter_context(self._marker(assignment))
         others = [stack.enter_context(self._marker(assignment)) for _ in range(helpers)]
         waiting: queue.SimpleQueue[Check] = queue.SimpleQueue()
-        for check in counted(crew.checks(marker), public):
+        # The slowest go first, so that no core is left to finish alone.
+        checks = counted(crew.checks(marker), public)
+        for check in sorted(checks, key=lambda check: -crew.seconds.get(check.id, 0)):
             waiting.put(check)
 
         def work(crew: Crew, marker: MarkerProcess) -> Sitting:
@@ -153,8 +156,9 @@ class Engine:
             with suppress(queue.Empty):
                 # After a timeout, follow-through knows which of the other tests need not wait.
                 while all(r.outcome is not Outcome.TIMED_OUT for r in list(known.values())):
-                    check = waiting.get_nowait()
+                    check, start = waiting.get_nowait(), time.monotonic()
                     known[check.id] = sitting.test(check)
+                    crew.seconds[check.id] = time.monotonic() - start
             return sitting
 
         pool = ThreadPoolExecutor(helpers)

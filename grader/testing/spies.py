@@ -102,8 +102,10 @@ class SpyLearner:
 
 def _keys(matrix: NDArray[np.float64]) -> list[bytes]:
     # Single precision, so that an answer may store the data as float32.
-    return [row.tobytes() for row in matrix.astype(np.float32) + np.float32(0)]
+    data = (matrix.astype(np.float32) + np.float32(0)).tobytes()
+    width = len(data) // (len(matrix) or 1)
+    return [data[row * width : (row + 1) * width] for row in range(len(matrix))]
 
 
 def _same(given: Any, due: Any) -> bool:
-    return bool(np.allclose(given, due) if due.dtype.kind in "biuf" else (given == due).all())
+    return bool((given == due).all() or (due.dtype.kind in "biuf" and np.allclose(given, due)))

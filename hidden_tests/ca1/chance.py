@@ -10,12 +10,9 @@ import math
 
 import numpy as np
 
+from grader.testing import plausible_count
+
 SURPRISE = 23
-
-
-def plausible_count(count, trials, probability):
-    shares = ((count / trials, probability), (1 - count / trials, 1 - probability))
-    return trials * sum(seen * math.log(seen / due) for seen, due in shares if seen) < SURPRISE
 
 
 def plausible_squares(total, freedom):
