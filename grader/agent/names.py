@@ -3,6 +3,7 @@
 import builtins
 import inspect
 from collections.abc import Iterator
+from contextlib import suppress
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -40,7 +41,7 @@ class Names:
 
     def _used_by(self, function: Any, then: dict[str, Any], used: set[str]) -> set[str]:
         parts = vars(function).values() if inspect.isclass(function) else [function]
-        for part in parts if self._is_own(function) else ():
+        for part in map(_undecorated, parts) if self._is_own(function) else ():
             for name in _names_in(part.__code__) if isinstance(part, FunctionType) else ():
                 if name not in used:
                     used.add(name)
@@ -51,6 +52,11 @@ class Names:
     @staticmethod
     def _is_own(value: Any) -> bool:
         return getattr(value, "__module__", None) == "__main__" and callable(value)
+
+
+def _undecorated(part: Any) -> Any:
+    with suppress(Exception):
+        return inspect.unwrap(part)
 
 
 def _names_in(code: CodeType) -> Iterator[str]:

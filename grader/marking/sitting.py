@@ -29,7 +29,9 @@ class Sitting:
     def test(self, check: Check, swap: Sequence[str] = (), seed: int = 0) -> CheckResult:
         notebook = self._assignment.notebook_of(check.question)
         if notebook not in self.reports:
-            return results.result_of(check, Outcome.NOT_ANSWERED, f"{notebook} was not handed in.")
+            return results.result_of(
+                check, Outcome.NOT_ANSWERED, f"No readable {notebook} was found."
+            )
         return self._score(check, swap, seed)
 
     def _score(self, check: Check, swap: Sequence[str], seed: int) -> CheckResult:

@@ -50,7 +50,8 @@ def judge(attempt: Attempt, error: BaseException | None) -> CheckResult:
     outcome, message = _wording(attempt, error)
     detail = _detail(attempt, error)
     if check.public and outcome is not Outcome.NOT_ANSWERED:
-        message, detail = f"{message}\n{detail}".strip(), ""
+        rest = [line for line in detail.split("\n") if line not in message.split("\n")]
+        message, detail = "\n".join([message, *rest]).strip(), ""
     return result_of(check, outcome, plain(message), detail)
 
 

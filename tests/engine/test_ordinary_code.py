@@ -107,6 +107,11 @@ def test_a_later_cell_may_reuse_a_name_that_an_answer_needs(engine, tiny):
     assert result.score == 5
 
 
+def test_so_may_it_one_that_a_decorated_answer_needs(engine, tiny):
+    double = "import functools\nk = 2\n@functools.cache\ndef double(x): return k * x"
+    assert engine.grade(tiny, submission(double, QUADRUPLE, "k = 7")).score == 5
+
+
 def test_the_last_real_definition_is_the_answer(engine, tiny):
     wrong = "def double(x): return 3 * x"
     assert engine.grade(tiny, submission(wrong, QUADRUPLE, DOUBLE)).score == 5
