@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from grader.lms.entries import Entry, is_work, short_text
 from grader.lms.gradebook import Column, Enrolled, Sheet, choose_column, position
 from grader.lms.handin import HandIn, Recognised, System, Who
-from grader.lms.table import Table
+from grader.lms.table import Table, as_id
 
 _ENTRY = re.compile(
     r"(?P<owner>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))", re.DOTALL
@@ -124,10 +124,11 @@ def sheet(table: Table, titles: Iterable[str], asked: str) -> Sheet | None:
             row,
             id=username,
             name=f"{cell(row, 'first name')} {cell(row, 'last name')}".strip() or username,
-            aliases=(username, cell(row, "student id")),
+            login=username,
+            number=as_id(cell(row, "student id")),
         )
         for row in table.below(header)
-        if (username := cell(row, "username"))
+        if (username := as_id(cell(row, "username")))
     ]
     return Sheet(table, System.BLACKBOARD, choose_column(table, columns, titles, asked), students)
 

@@ -1,19 +1,20 @@
 """Canvas's zip of submissions and its gradebook."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from grader.lms.entries import Entry, is_work
 from grader.lms.gradebook import Column, Enrolled, Sheet, choose_column, position
 from grader.lms.handin import HandIn, Recognised, System, Who
-from grader.lms.table import Table, plain
+from grader.lms.table import BadTable, Table, as_id, plain, read_table
 
 _FILE = r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?:text|link)\.html)"
 _ANONYMOUS = re.compile(rf"(?P<late>(?i:late)_)?(?P<label>anon)_(?P<id>[^\W_]+){_FILE}", re.DOTALL)
 _NAMED = re.compile(rf"(?P<label>[^A-Z .]+?)(?P<late>_(?i:late))?_(?P<id>\d+){_FILE}", re.DOTALL)
 _NAME_CLASH = re.compile(r"-(\d+|[0-9a-f-]{36})\.\w+$")
 _ASSIGNMENT = re.compile(r"(.*) \(\d+\)", re.DOTALL)
-_ALIASES = ("id", "sis user id", "sis login id", "integration id")
 
 
 def hand_ins(entries: Sequence[Entry]) -> Recognised:
@@ -66,7 +67,25 @@ def sheet(table: Table, titles: Iterable[str], asked: str) -> Sheet | None:
     for row in rows:
         name = cell(row, "student") or f"{cell(row, 'lastname')}, {cell(row, 'firstname')}"
         if cell(row, "id") and name != "Student, Test":
+            keys = "id", "sis login id", "sis user id", "integration id"
+            id, login, number, other = (as_id(cell(row, key)) for key in keys)
             spoken = " ".join(reversed(name.split(", ", 1)))
-            aliases = (spoken, *(cell(row, key) for key in _ALIASES))
-            students.append(Enrolled(row, cell(row, "id"), name, aliases))
+            students.append(Enrolled(row, id, name, "", login, number, (spoken, id, other)))
     return Sheet(table, System.CANVAS, choose_column(table, columns, titles, asked), students)
+
+
+def with_groups(gradebook: Sheet, name: str, data: bytes) -> Sheet:
+    """Neither the download nor the gradebook says who is in a group. A group set's CSV does."""
+    if gradebook.system != System.CANVAS:
+        raise BadTable(f"A list of groups is for Canvas, and the sheet is {gradebook.system}'s.")
+    table = read_table(name, data)
+    header = table.header(lambda cells: {"canvas_user_id", "group_name"} <= set(cells))
+    if header is None:
+        raise BadTable(f"{name} needs the columns canvas_user_id and group_name.")
+    user, group = (position(table.rows[header], key) for key in ("canvas_user_id", "group_name"))
+    groups = defaultdict(list)
+    for row in table.below(header):
+        if table.cell(row, group):
+            groups[as_id(table.cell(row, user))].append(table.cell(row, group))
+    members = [replace(each, groups=tuple(groups[each.id])) for each in gradebook.students]
+    return replace(gradebook, students=members)

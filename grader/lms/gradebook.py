@@ -20,7 +20,10 @@ class Enrolled:
     row: int
     id: str
     name: str
-    # What else a file or a roster might call this student.
+    email: str = ""
+    login: str = ""
+    number: str = ""
+    # What else a file might call this student.
     aliases: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     # What files are called in anonymous marking, such as Participant.
@@ -73,15 +76,37 @@ class Sheet:
             found = self._index.get(("alias", _spaced(who.label)), [])
             return found if len({student.id for student in found}) == 1 else []
         by_id = self._index.get(("id", plain(who.id)), []) if who.id else []
+        if self.system == System.CANVAS and (members := self._group_of(by_id, who.label)):
+            return members
         agreeing = [each for each in by_id if _mentions(who.label, each.name, each.blind_name)]
         if agreeing:
             return agreeing
-        if members := self._index.get(("group", _letters(who.label))):
+        if self.system == System.MOODLE and (members := self._group_named(who.label)):
             return members
         # Moodle puts a group's number where a student's would be, and the two can be equal.
-        if who.doubtful or self._has_groups:
+        if who.doubtful or (self.system == System.MOODLE and self._has_groups):
             return [each for each in by_id if _mentions(who.label, *each.groups)]
         return by_id
+
+    def may_be_a_group(self, who: Who, found: list[Enrolled]) -> bool:
+        """Canvas names a group's file after the group, with the id of just one member."""
+        return (
+            who.system == self.system == System.CANVAS
+            and len(found) == 1
+            and not _mentions(who.label, found[0].name, *found[0].groups)
+        )
+
+    def _group_of(self, students: list[Enrolled], label: str) -> list[Enrolled]:
+        own = {group for each in students for group in each.groups}
+        members = self._index.get(("group", letters(label)), [])
+        return [each for each in members if own.intersection(each.groups)]
+
+    def _group_named(self, label: str) -> list[Enrolled]:
+        """Without their punctuation, "Team 1-1" and "Team 11" are one name."""
+        members = self._index.get(("group", letters(label)), [])
+        exact = [each for each in members if _spaced(label) in map(_spaced, each.groups)]
+        names = {g for each in members for g in each.groups if letters(g) == letters(label)}
+        return exact or (members if len(names) == 1 else [])
 
     @cached_property
     def _has_groups(self) -> bool:
@@ -92,8 +117,9 @@ class Sheet:
         index = defaultdict(list)
         for student in self.students:
             keys = {("id", plain(student.id))}
-            keys |= {("alias", _spaced(alias)) for alias in (student.name, *student.aliases)}
-            keys |= {("group", _letters(group)) for group in student.groups}
+            known = student.name, student.email, student.login, student.number, *student.aliases
+            keys |= {("alias", _spaced(alias)) for alias in known}
+            keys |= {("group", letters(group)) for group in student.groups}
             for key in keys:
                 if key[1]:
                     index[key].append(student)
@@ -142,13 +168,13 @@ def _spaced(text: str) -> str:
     return plain(text.replace("_", " "))
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def _mentions(label: str, *names: str) -> bool:
     """Whether a file's label holds each word of a name. File names lose spaces and punctuation."""
-    letters = _letters(label)
+    joined = letters(label)
     return any(
-        _letters(name) and all(_letters(word) in letters for word in name.split()) for name in names
+        letters(name) and all(letters(word) in joined for word in name.split()) for name in names
     )

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -12,12 +13,7 @@ from grader.lms.handin import HandIn
 from grader.policy import Policy, localise
 
 _ZONE = re.compile(r"(.*?)(?: o'clock)?(?: (?![AaPp][Mm]$)([A-Za-z][\w/+-]*))?")
-_FORMATS = [
-    f"%A, {day}{comma} {clock}"
-    for day in ("%d %B %Y", "%B %d, %Y")
-    for comma in (",", "")
-    for clock in ("%I:%M %p", "%I:%M:%S %p", "%H:%M", "%H:%M:%S")
-]
+_WORDS = re.compile(r"\w+, (?P<day_first>\d)?.* \d+:\d+(?P<seconds>:\d+)?(?P<half> [AaPp][Mm])?")
 
 
 class Timing(NamedTuple):
@@ -29,12 +25,22 @@ class Timing(NamedTuple):
 
 
 def timing(hand_in: HandIn, policy: Policy, sheet: Sheet | None = None) -> Timing:
+    stamp, late = reported(hand_in, sheet)
+    moment = _first_copy(hand_in, read_time(stamp, policy.timezone), policy)
+    return judge(moment, stamp, late, policy)
+
+
+def reported(hand_in: HandIn, sheet: Sheet | None) -> tuple[str, bool | None]:
+    """The time as the LMS wrote it, and its own verdict on whether that was late."""
     stamp, late = hand_in.stamp, hand_in.late
     if sheet and hand_in.who.system and not stamp:
         for student in sheet.find(hand_in.who):
             if student.stamp:
                 stamp, late = student.stamp, student.late
-    moment = _first_copy(hand_in, read_time(stamp, policy.timezone), policy)
+    return stamp, late
+
+
+def judge(moment: datetime | None, stamp: str, late: bool | None, policy: Policy) -> Timing:
     overdue = bool(moment and policy.days_late(moment))
     note = "" if not (late or overdue) else f"Late: {stamp}." if stamp else "The LMS marks it late."
     if not charges_for_lateness(policy):
@@ -54,6 +60,7 @@ def charges_for_lateness(policy: Policy) -> bool:
     return bool(policy.due and (policy.late_percent_per_day or policy.zero_after_days is not None))
 
 
+@lru_cache(maxsize=20_000)
 def read_time(stamp: str, timezone: str | None) -> datetime | None:
     """None where it would take a guess. `timezone` is for a stamp that names no zone."""
     parts = _ZONE.fullmatch(" ".join(stamp.split()))
@@ -75,9 +82,12 @@ def read_time(stamp: str, timezone: str | None) -> datetime | None:
 def _clock(text: str) -> datetime | None:
     with suppress(ValueError):
         return datetime.fromisoformat(text) if ":" in text else None
-    for form in _FORMATS:
+    if form := _WORDS.fullmatch(text):
+        day = "%d %B %Y" if form["day_first"] else "%B %d %Y"
+        seconds = ":%S" if form["seconds"] else ""
+        clock = f"%I:%M{seconds} %p" if form["half"] else f"%H:%M{seconds}"
         with suppress(ValueError):
-            return datetime.strptime(text, form)
+            return datetime.strptime(text.replace(",", ""), f"%A {day} {clock}")
     return None
 
 

@@ -1,12 +1,16 @@
 """Moodle's zip of submissions, its offline grading worksheet and its zip of feedback files."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from grader.lms.entries import Entry
 from grader.lms.gradebook import Column, Enrolled, Sheet, position
 from grader.lms.handin import HandIn, Recognised, System, Who
-from grader.lms.table import BadTable, Table
+from grader.lms.table import BadTable, Table, as_id
+
+Page = TypeVar("Page")
 
 _ENTRY = re.compile(
     r"(?P<label>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z0-9]+)(?:_(?P<file>.*))?",
@@ -31,12 +35,28 @@ def hand_ins(entries: Sequence[Entry]) -> Recognised:
     return Recognised(list(found.values()), others)
 
 
-def feedback_paths(who: Who, sheet: Sheet | None) -> list[str]:
-    """Where this student's page, or each group member's, goes in a zip of feedback files."""
+def feedback_files(
+    pages: Iterable[tuple[Who, Page]], sheet: Sheet | None, individual: bool = False
+) -> list[tuple[str, Page]]:
+    """Where two submissions lead to one student, one may be someone else's, so neither goes."""
+    placed = [
+        (path, page) for who, page in pages for path in feedback_paths(who, sheet, individual)
+    ]
+    claims = Counter(path.split("_")[1] for path, _ in placed)
+    return [(path, page) for path, page in placed if claims[path.split("_")[1]] == 1]
+
+
+def feedback_paths(who: Who, sheet: Sheet | None, individual: bool = False) -> list[str]:
+    """Where this student's page, or each group member's, goes in a zip of feedback files.
+
+    Only the worksheet tells a group's number from a student's, unless there are no groups.
+    """
     if sheet and sheet.system == System.MOODLE:
         owners = [(student.name, student.id) for student in sheet.find(who)]
     else:
-        owners = [(who.label, who.id)] if who.system == System.MOODLE and who.id else []
+        owners = (
+            [(who.label, who.id)] if individual and who.system == System.MOODLE and who.id else []
+        )
     # Moodle splits these names at underscores, and passes over any that start with . or ~.
     return [
         f"{re.sub(r'[^A-Za-z0-9]+', ' ', name).strip()[:80] or 'Participant'}_{number}"
@@ -70,7 +90,9 @@ def _english(table: Table, header: int) -> Sheet:
                 row,
                 id=identifier[2],
                 name=cell(row, "full name") or identifier[0],
-                aliases=tuple(cell(row, key) for key in ("email address", "username", "id number")),
+                email=cell(row, "email address"),
+                login=as_id(cell(row, "username")),
+                number=as_id(cell(row, "id number")),
                 groups=tuple(filter(None, [cell(row, "group")])),
                 blind_name=identifier[1],
                 stamp=cell(row, "last modified (submission)").strip("-"),
@@ -109,7 +131,7 @@ def _translated(table: Table) -> Sheet | None:
             row,
             id=match[2],
             name=table.cell(row, 1),
-            aliases=tuple(cell for cell in table.rows[row][2:grade] if "@" in cell),
+            email=next((cell.strip() for cell in table.rows[row][2:grade] if "@" in cell), ""),
             # Any of these may be the group's name.
             groups=tuple(table.rows[row][2:grade]),
             blind_name=match[1],

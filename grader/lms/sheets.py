@@ -11,6 +11,11 @@ from grader.lms.table import BadTable, read_table
 from grader.model import Assignment
 from grader.reports.summary import Summary
 
+_ONE_MEMBER = (
+    "This looks like a group's work, and only {} is known to be in it. To reach the other members,"
+    " give Canvas's list of groups too (--groups)."
+)
+
 
 @dataclass
 class Filled:
@@ -23,6 +28,7 @@ class Filled:
     # Each holds a submission's name and a sentence about it.
     left_out: list[tuple[str, str]] = field(default_factory=list)
     replaced: list[tuple[str, str]] = field(default_factory=list)
+    groups: list[tuple[str, str]] = field(default_factory=list)
 
 
 def read_sheet(name: str, data: bytes, assignment: Assignment, column: str = "") -> Sheet:
@@ -54,6 +60,8 @@ def fill(sheet: Sheet, marks: Iterable[tuple[Who, Summary]]) -> Filled:
         students = sheet.find(who)
         for student in students:
             claims[student].append(summary)
+        if sheet.may_be_a_group(who, students):
+            filled.groups.append((summary.name, _ONE_MEMBER.format(students[0].name)))
         if not students:
             filled.left_out.append((summary.name, "No one student on the sheet matches."))
     filled.missing = [student.name for student in sheet.students if student not in claims]

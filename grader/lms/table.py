@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -27,6 +28,11 @@ class BadTable(GraderError):
 def plain(text: str) -> str:
     """Text without the differences of case, spacing and accent encoding that nobody sees."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def as_id(cell: str) -> str:
+    """A spreadsheet or pandas can save the id 1042 as 1042.0."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", cell)
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,13 @@ import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO
 
 from grader.model import Assignment, Result, Submission
 from grader.policy import Penalty
 from grader.reports.pages import standalone
+from grader.reports.remarks import Remarks
 from grader.reports.summary import Summary
 from grader.submission.files import unpack
 
@@ -32,8 +33,10 @@ def safe_csv(rows: Iterable[Iterable[str | float | None]]) -> bytes:
     return text.getvalue().encode(errors="replace")
 
 
-def marks_csv(assignment: Assignment, rows: Sequence[Summary]) -> bytes:
-    """A column per question. Columns for penalties and stale marks follow, if there are any."""
+def marks_csv(
+    assignment: Assignment, rows: Sequence[Summary], more: Mapping[str, list[str]] | None = None
+) -> bytes:
+    """A column per question. Each of the later columns is there only if some row needs it."""
     questions = [question.id for question in assignment.questions]
     header = ["submission", "status", "score", "max_score", *questions]
     lines = [
@@ -44,19 +47,34 @@ def marks_csv(assignment: Assignment, rows: Sequence[Summary]) -> bytes:
         header += ["before_penalties", "penalties"]
         for line, row in zip(lines, rows, strict=True):
             line += [row.before_penalties, " / ".join(row.penalties)]
-    stale = [row.version not in ("", assignment.version) for row in rows]
-    if any(stale):
-        header.append("stale")
-        for line, is_stale in zip(lines, stale, strict=True):
-            line.append("graded with older tests" if is_stale else "")
+    remarks = {
+        "still_to_mark": [" ".join(row.to_mark) for row in rows],
+        "stale": ["graded with older tests" * row.is_stale(assignment) for row in rows],
+        **(more or {}),
+    }
+    for title, cells in remarks.items():
+        if any(cells):
+            header.append(title)
+            for line, cell in zip(lines, cells, strict=True):
+                line.append(cell)
     return safe_csv([header, *lines])
 
 
 def feedback_page(
-    assignment: Assignment, result: Result, penalties: Sequence[Penalty] = ()
+    assignment: Assignment,
+    result: Result,
+    penalties: Sequence[Penalty] = (),
+    remarks: Remarks | None = None,
 ) -> bytes:
-    title = assignment.title or assignment.name
-    return standalone("feedback.html", title=title, result=result, penalties=penalties)
+    return standalone(
+        "feedback.html",
+        title=assignment.title or assignment.name,
+        language=assignment.language,
+        stale=result.assignment_version not in ("", assignment.version),
+        result=result,
+        penalties=penalties,
+        remarks=remarks,
+    )
 
 
 def pdfs(submission: Submission) -> dict[str, bytes]:
@@ -73,6 +91,27 @@ def write_zip(target: IO[bytes], files: Iterable[tuple[str, bytes]]) -> None:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files:
             archive.writestr(name, data)
+
+
+def stream_zip(files: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
+    """A zip in pieces, one for each file, to be sent while the rest are being made."""
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files:
+            archive.writestr(name, data)
+            yield pipe.take()
+    yield pipe.take()
+
+
+class _Pipe(io.BytesIO):
+    def tell(self) -> int:
+        # This is how zipfile learns that it cannot go back.
+        raise OSError
+
+    def take(self) -> bytes:
+        written = self.getvalue()
+        self.truncate(self.seek(0))
+        return written
 
 
 def file_stems(names: Iterable[str]) -> dict[str, str]:

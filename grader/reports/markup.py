@@ -16,6 +16,7 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
+from pygments.lexers.r import SLexer
 
 # Longer text is shown plain, so that no cell can make a page slow.
 MAX_STYLED = 20_000
@@ -34,20 +35,22 @@ _MATH_ATTRIBUTES = {
     *("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent"),
     *("linethickness", "columnalign", "notation", "movablelimits"),
 }
+_PICTURES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
 _INLINE_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,")
 _PASTED_IMAGE = re.compile(r"data:image/\w+;base64,[\w+/=]{100,}")
 _MACRO = re.compile(r"\\(newcommand|newenvironment|def)(?![A-Za-z])")
 # An HTML parser reopens each of these, if it was left open, in every later paragraph.
 _REOPENED = re.compile(r"<(a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/]", re.I)
-_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
+_LEXERS = {"python": PythonLexer(stripnl=False), "r": SLexer(stripnl=False)}
+_FORMATTER = HtmlFormatter(nowrap=True)
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
-def highlight(source: str) -> Markup:
+def highlight(source: str, language: str = "python") -> Markup:
     """Code as numbered lines, for the inside of <pre class="code">."""
     if len(source) > MAX_STYLED or max(map(len, source.split("\n"))) > MAX_STYLED_LINE:
         return escape(_shortened(source))
-    return _highlighted(source)
+    return _highlighted(source, language)
 
 
 def markdown(source: str) -> Markup:
@@ -69,7 +72,7 @@ def output(item: Mapping[str, Any]) -> Markup:
     if svg := forms.get("image/svg+xml"):
         # A browser runs no script and fetches nothing for an SVG in an <img>.
         forms["image/svg+xml"] = base64.b64encode(svg.encode(errors="replace")).decode()
-    for kind in ("image/png", "image/jpeg", "image/gif", "image/svg+xml"):
+    for kind in _PICTURES:
         if image := forms.get(kind):
             tag = Markup('<img class="plot" alt="A figure drawn by this cell" src="data:{}">')
             return tag.format(f"{kind};base64,{image}")
@@ -79,6 +82,11 @@ def output(item: Mapping[str, Any]) -> Markup:
     if prose := forms.get("text/markdown") or forms.get("text/latex"):
         return shown.format(markdown(prose))
     return _plain(forms.get("text/plain", ""))
+
+
+def is_picture(item: Mapping[str, Any]) -> bool:
+    data = item.get("data")
+    return isinstance(data, dict) and any(data.get(kind) for kind in _PICTURES)
 
 
 def _text(value: object, joiner: str = "") -> str:
@@ -99,8 +107,9 @@ def _plain(text: str, style: str = "output") -> Markup:
 
 
 @lru_cache(maxsize=128)
-def _highlighted(source: str) -> Markup:
-    lines = pygments.highlight(source.rstrip(), _LEXER, _FORMATTER).removesuffix("\n").split("\n")
+def _highlighted(source: str, language: str) -> Markup:
+    html = pygments.highlight(source.rstrip(), _LEXERS[language], _FORMATTER)
+    lines = html.removesuffix("\n").split("\n")
     return Markup("".join(f'<span class="line">{line}\n</span>' for line in lines))
 
 

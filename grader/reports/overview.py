@@ -4,7 +4,7 @@ import math
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -66,21 +66,37 @@ class Overview:
 
     def standing(self, row: Summary) -> str:
         words = [str(concern) for concern, _ in row.concerns if concern != Concern.NOTE]
-        if row.score is not None and row.unmarked:
-            words.append("To mark by hand")
+        if row.to_mark:
+            words.append(Concern.TO_MARK)
         if row.penalties:
             words.append("Penalty")
-        if row.version not in ("", self.assignment.version):
+        if row.is_stale(self.assignment):
             words.append("Older tests")
-        return ", ".join(words) or "Graded"
+        if row.status == "waiting":
+            words.append("Being graded")
+        return ", ".join([*(words or ["Graded"]), *row.tags])
+
+    @property
+    def submissions(self) -> int:
+        return sum(row.status != "missing" for row in self.rows)
+
+    @property
+    def unfinished(self) -> int:
+        return sum(bool(row.to_mark) for row in self.rows)
 
     # A large class has tens of thousands of links and cells, too many for a template's loops.
     def links(self, rows: Iterable[Summary]) -> Markup:
         return Markup(", ".join([_link(row.name, row.link) for row in rows]))
 
-    def question_cells(self, row: Summary) -> Markup:
-        cells = [_cell(row.marks.get(each.id), each.marks) for each in self.assignment.questions]
-        return Markup("".join(cells))
+    def table_rows(self) -> Markup:
+        questions = [(each.id, each.marks) for each in self.assignment.questions]
+        rows = [
+            f'<tr><th scope="row">{_link(row.name, row.link)}</th>'
+            f"<td>{escape(self.standing(row))}</td><td>{marks(row.score)}</td>"
+            f"{''.join([_cell(row.marks.get(id), most) for id, most in questions])}</tr>"
+            for row in self.rows
+        ]
+        return Markup("\n".join(rows))
 
 
 def overview(
@@ -88,6 +104,7 @@ def overview(
     rows: Sequence[Summary],
     missing: Iterable[str] = (),
     others: Iterable[Attention] = (),
+    marking_link: Callable[[str], str] = lambda question: "",
 ) -> Overview:
     """`missing` names the students who handed in nothing; `others` is more for a person to see."""
     scores = [row.score for row in rows if row.score is not None]
@@ -96,6 +113,7 @@ def overview(
     attention = [
         *(Attention(kind, row.name, text, row.link) for row in rows for kind, text in row.concerns),
         *(Attention(Concern.MISSING, name, "") for name in missing),
+        *_to_mark(assignment, rows, marking_link),
         *_suspect_tests(pass_rates, causes),
         *others,
     ]
@@ -168,6 +186,16 @@ def _generalised(message: str) -> tuple[str, str]:
     """A message without the student's own cell and code, and then without its numbers too."""
     message = re.sub(r" \(cell \d[^)]*\)| in cell \d.*", "", message.partition("\n")[0])
     return message, re.sub(r"-?\d+(\.\d+)?|\.$", "", message)
+
+
+def _to_mark(
+    assignment: Assignment, rows: Sequence[Summary], link: Callable[[str], str]
+) -> Iterator[Attention]:
+    left = Counter(question for row in rows for question in row.to_mark)
+    for each in assignment.questions:
+        if count := left[each.id]:
+            text = f"{count} still to mark, out of {marks(each.marks)} each. {each.title}"
+            yield Attention(Concern.TO_MARK, each.id, text.strip(), link(each.id))
 
 
 def _suspect_tests(rates: list[PassRate], causes: list[Cause]) -> list[Attention]:

@@ -46,7 +46,9 @@ def environment(*folders: Path) -> jinja2.Environment:
         highlight=markup.highlight,
         markdown=markup.markdown,
         output=markup.output,
+        signed=signed,
     )
+    pages.tests.update(picture=markup.is_picture)
     pages.globals.update(after_penalties=after_penalties, inline=_inline, inline_hash=_inline_hash)
     return pages
 
@@ -58,6 +60,10 @@ def standalone(template: str, **values: Any) -> bytes:
 
 def marks(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def signed(value: float) -> str:
+    return ("−" if value < 0 else "+" if value else "") + marks(abs(value))
 
 
 def tone(score: float | None, max_score: float) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from grader.model import Marks, Outcome, Record, Result, Status
+from grader.model import Assignment, Marks, Outcome, Record, Result, Status
 from grader.policy import Penalty, after_penalties
 
 
@@ -14,11 +14,17 @@ class Concern(StrEnum):
     FAULT = "Grader fault"
     UNREADABLE = "Unreadable"
     REVIEW = "Needs review"
+    REFUSED = "Refused"
+    QUERY = "Query"
     ZERO = "Zero"
+    TO_MARK = "To mark by hand"
     MISSING = "No submission"
     UNMATCHED = "Not matched"
     NOT_ENTERED = "Left out of the sheet"
     NOTE = "Note"
+
+
+_UNFINISHED = {"waiting": "it is still being graded", "refused": "the upload was refused"}
 
 
 class Failure(NamedTuple):
@@ -32,7 +38,8 @@ class Summary(Record):
     name: str
     # The address of the staff's page for this submission.
     link: str = ""
-    status: Status
+    # A Status, or one of the service's own.
+    status: str
     # After penalties.
     score: Marks | None
     before_penalties: Marks | None = None
@@ -43,22 +50,34 @@ class Summary(Record):
     failures: list[Failure] = []
     concerns: list[tuple[Concern, str]] = []
     version: str = ""
+    # More words for the status column.
+    tags: list[str] = []
+    # Whether staff set the score outright, so that it waits for nothing.
+    fixed: bool = False
 
     @property
-    def unmarked(self) -> list[str]:
+    def to_mark(self) -> list[str]:
+        """The questions that the score leaves out until a person marks them."""
+        if self.score is None or self.fixed:
+            return []
         return [question for question, score in self.marks.items() if score is None]
+
+    def is_stale(self, assignment: Assignment) -> bool:
+        return self.version not in ("", assignment.version)
 
     @property
     def why_not_final(self) -> str:
         """Empty when the score can be entered in a gradebook."""
         if self.status == Status.UNREADABLE:
             return "the submission could not be read"
+        if self.status in _UNFINISHED:
+            return _UNFINISHED[self.status]
         if self.score is None:
             return "it could not be graded"
         if self.status == Status.NEEDS_REVIEW:
             return "the mark needs review"
-        if self.unmarked:
-            return f"{', '.join(self.unmarked)} must still be marked by hand"
+        if self.to_mark:
+            return f"{', '.join(self.to_mark)} must still be marked by hand"
         return ""
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from grader.lms.table import BadTable, plain, read_table
+from grader.lms.table import BadTable, as_id, plain, read_table
 from grader.reports.exports import safe_csv
 from grader.service import audit
 from grader.service.core import HAS_ROSTER
@@ -130,7 +130,9 @@ def _person(row: int, cells: dict[str, str]) -> Person:
     if any(len(cell) > MAX_CELL for cell in cells.values()):
         raise ValueError(f"a cell is longer than {MAX_CELL} characters")
     # A spreadsheet marks digits as text with an apostrophe, or as ="007"; Brightspace with #.
-    login, email, number = (re.sub(r"""^['#]|^="(.*)"$""", r"\1", cells[key]) for key in _KEYS)
+    login, email, number = (
+        as_id(re.sub(r"""^['#]|^="(.*)"$""", r"\1", cells[key])) for key in _KEYS
+    )
     if not (login or email or number):
         raise ValueError("it has no email, username or student id")
     if email and not re.fullmatch(r"[^@\s<>,;:]+@[^@\s<>,;:]+", email):

@@ -97,7 +97,7 @@ def test_a_bug_of_ours_costs_one_row_and_is_no_zero(group, graded, engine, monke
 
 
 def test_a_notebook_that_cannot_be_shown_keeps_its_marks(group, graded, monkeypatch, capsys):
-    monkeypatch.setattr("grader.reports.markup._highlighted", lambda source: 1 / 0)
+    monkeypatch.setattr("grader.reports.markup._highlighted", lambda *_: 1 / 0)
     group.add({"ada.ipynb": RIGHT})
     assert group.run() == 0
     assert group.scores() == {"ada": "5"}

@@ -1,7 +1,7 @@
 """From a command's PATH, --course and -a to a class and its assignment."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from grader.model import Assignment
 
 @contextmanager
 def open_class(
-    options: argparse.Namespace, out: ReportFolder, sheet: Path | None = None
+    options: argparse.Namespace, out: ReportFolder, sheets: Sequence[Path] = ()
 ) -> Iterator[tuple[Assignment, Download]]:
     path: Path = options.path
     if not path.exists():
@@ -26,7 +26,7 @@ def open_class(
     course = find_course(options.course)
 
     def ignore(entry: Path) -> bool:
-        return out.is_report(entry) or (sheet is not None and entry.resolve() == sheet.resolve())
+        return out.is_report(entry) or any(entry.resolve() == each.resolve() for each in sheets)
 
     with open_download(path, ignore=ignore) as download:
         if not download.hand_ins:

@@ -20,6 +20,7 @@ from grader.model import Assignment, Finding, Outcome, Result, Status, Submissio
 from grader.policy import Penalty, after_penalties
 from grader.reports.exports import feedback_page, file_stems, pdfs
 from grader.reports.pages import standalone
+from grader.reports.pictures import with_pictures
 from grader.reports.summary import Summary, summarise
 from grader.submission.files import plain
 
@@ -70,15 +71,19 @@ class Batch:
         if chosen.hand_in is not hand_in:
             notes.append(f"The best attempt counts: {chosen.hand_in.stamp}.")
         feedback = f"feedback/{stem}.html"
-        links = {"pdfs": self._save_pdfs(chosen.hand_in, stem), "feedback": f"../{quote(feedback)}"}
+        around = {
+            "pdfs": self._save_pdfs(chosen.hand_in, stem),
+            "feedback": f"../{quote(feedback)}",
+            "language": self.assignment.language,
+        }
 
         def pages(shown: Result) -> tuple[bytes, bytes]:
             return feedback_page(self.assignment, shown, penalties), standalone(
-                "submission.html", result=shown, penalties=penalties, notes=notes, **links
+                "submission.html", result=shown, penalties=penalties, notes=notes, **around
             )
 
         try:
-            for_student, for_staff = pages(result)
+            for_student, for_staff = pages(with_pictures(result, chosen.hand_in.read))
         except Exception as error:
             notes.append(f"The notebook could not be shown ({type(error).__name__}).")
             for_student, for_staff = pages(result.model_copy(update={"cells": []}))

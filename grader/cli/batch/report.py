@@ -1,15 +1,15 @@
 """The files that describe the whole class, and the lines that sum them up."""
 
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from grader.cli.batch.folder import FEEDBACK, INDEX, MARKS, MOODLE_FEEDBACK, OWN_FILES, ReportFolder
 from grader.cli.batch.grading import Row
 from grader.errors import UsageError
-from grader.lms import moodle
+from grader.lms import canvas, moodle
 from grader.lms.download import Download
 from grader.lms.gradebook import Sheet
+from grader.lms.handin import System
 from grader.lms.lateness import charges_for_lateness
 from grader.lms.sheets import Filled, fill, read_sheet
 from grader.lms.table import MAX_TABLE_BYTES, BadTable
@@ -20,20 +20,31 @@ from grader.reports.pages import marks, standalone
 from grader.reports.summary import Concern
 
 NAMES_PRINTED = 20
+_WHY_NO_ZIP = (
+    "Moodle numbers groups as it does students, so feedback could go to the wrong person. Run"
+    " this again with --sheet, or with --individual if it is not group work."
+)
 
 
-def open_sheet(path: Path, column: str, assignment: Assignment, out: ReportFolder) -> Sheet:
-    if not path.is_file():
-        raise UsageError(f"The sheet {path} does not exist.")
+def open_sheet(
+    path: Path, column: str, groups: Path | None, assignment: Assignment, out: ReportFolder
+) -> Sheet:
     if path.name.lower() in OWN_FILES:
         raise UsageError(f"The report has its own {path.name}. Give the sheet another name.")
     if path.resolve() == (out.path / path.name).resolve():
         raise UsageError(f"Filling in {path} would overwrite it. Move it out of --out.")
+    try:
+        sheet = read_sheet(path.name, _table_bytes(path), assignment, column)
+        return canvas.with_groups(sheet, groups.name, _table_bytes(groups)) if groups else sheet
+    except BadTable as error:
+        raise UsageError(str(error)) from error
+
+
+def _table_bytes(path: Path) -> bytes:
+    if not path.is_file():
+        raise UsageError(f"The sheet {path} does not exist.")
     with path.open("rb") as file:
-        try:
-            return read_sheet(path.name, file.read(MAX_TABLE_BYTES + 1), assignment, column)
-        except BadTable as error:
-            raise UsageError(str(error)) from error
+        return file.read(MAX_TABLE_BYTES + 1)
 
 
 def write_report(
@@ -42,22 +53,25 @@ def write_report(
     rows: list[Row],
     sheet: Sheet | None,
     out: ReportFolder,
+    individual: bool,
 ) -> list[str]:
     """Returns what to tell the person at the terminal."""
     summaries = [row.summary for row in rows]
     out.write(MARKS, marks_csv(assignment, summaries))
     zips = {
         FEEDBACK: [(Path(row.feedback).name, row) for row in rows],
-        MOODLE_FEEDBACK: [
-            (name, row) for row in rows for name in moodle.feedback_paths(row.hand_in.who, sheet)
-        ],
+        MOODLE_FEEDBACK: moodle.feedback_files(
+            ((row.hand_in.who, row) for row in rows), sheet, individual
+        ),
     }
     downloads = [MARKS]
     for zip_name, pages in zips.items():
         if pages:
             with out.open(zip_name) as file:
-                write_zip(file, ((name, out.read(row.feedback)) for name, row in _unshared(pages)))
+                write_zip(file, ((name, out.read(row.feedback)) for name, row in pages))
             downloads.append(zip_name)
+        else:
+            (out.path / zip_name).unlink(missing_ok=True)
 
     filled = Filled()
     if sheet:
@@ -65,7 +79,10 @@ def write_report(
         out.write(sheet.table.name, filled.data)
         downloads.append(sheet.table.name)
     missing = dict.fromkeys(filled.missing if sheet else download.missing)
-    view = overview(assignment, summaries, missing, _others(assignment, download, rows, filled))
+    others = list(_others(assignment, download, rows, filled))
+    if download.system == System.MOODLE and not (sheet or individual):
+        others.append(Attention(Concern.NOTE, f"No {MOODLE_FEEDBACK}", _WHY_NO_ZIP))
+    view = overview(assignment, summaries, missing, others)
     out.write(INDEX, standalone("index.html", view=view, downloads=downloads))
 
     lines = list(_outline(view, rows))
@@ -77,12 +94,6 @@ def write_report(
     return [*lines, f"Open {out.path / INDEX}"]
 
 
-def _unshared(pages: list[tuple[str, Row]]) -> list[tuple[str, Row]]:
-    """Where two submissions lead to one student, one of them may be someone else's."""
-    claims = Counter(name for name, _ in pages)
-    return [(name, row) for name, row in pages if claims[name] == 1]
-
-
 def _others(
     assignment: Assignment, download: Download, rows: list[Row], filled: Filled
 ) -> Iterator[Attention]:
@@ -91,7 +102,7 @@ def _others(
         yield Attention(Concern.UNMATCHED, name, f"{download.system} does not name files so.")
     for name, why in filled.left_out:
         yield Attention(Concern.NOT_ENTERED, name, why, links[name])
-    for name, change in filled.replaced:
+    for name, change in [*filled.replaced, *filled.groups]:
         yield Attention(Concern.NOTE, name, change, links[name])
     if filled.scaling:
         yield Attention(Concern.NOTE, "The sheet", filled.scaling)
@@ -108,8 +119,8 @@ def _outline(view: Overview, rows: list[Row]) -> Iterator[str]:
     yield f"{line}."
     if kept := sum(not row.graded for row in rows):
         yield f"{kept} had been done by an earlier run."
-    if waiting := sum(row.score is not None and bool(row.unmarked) for row in view.rows):
-        yield f"{waiting} have questions to mark by hand, which their totals leave out."
+    if view.unfinished:
+        yield f"{view.unfinished} have questions to mark by hand, which their totals leave out."
     for concern, items in view.attention.items():
         yield f"{concern} ({len(items)}):"
         for item in items[:NAMES_PRINTED]:

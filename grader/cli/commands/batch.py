@@ -19,6 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--column", default="", metavar="TITLE", help="the sheet's column, if it has several"
     )
+    parser.add_argument(
+        "--groups", type=Path, metavar="FILE", help="Canvas's list of groups, for group work"
+    )
+    parser.add_argument(
+        "--individual",
+        action="store_true",
+        help="it is not group work, so Moodle's feedback zip needs no --sheet",
+    )
     add_assignment(parser)
     add_course(parser)
     add_jobs(parser)
@@ -32,13 +40,17 @@ def run(options: argparse.Namespace) -> int:
     from grader.cli.batch.report import open_sheet, write_report
     from grader.marking import Engine
 
-    if options.column and not options.sheet:
-        raise UsageError("--column needs --sheet.")
+    for flag in ("column", "groups"):
+        if getattr(options, flag) and not options.sheet:
+            raise UsageError(f"--{flag} needs --sheet.")
+    sheets = [path for path in (options.sheet, options.groups) if path]
     out = ReportFolder(options.out)
-    with open_class(options, out, options.sheet) as (assignment, download):
-        sheet = options.sheet and open_sheet(options.sheet, options.column, assignment, out)
+    with open_class(options, out, sheets) as (assignment, download):
+        sheet = options.sheet and open_sheet(
+            options.sheet, options.column, options.groups, assignment, out
+        )
         out.create()
-        private = [path.resolve() for path in (options.path, out.path, options.sheet) if path]
+        private = [path.resolve() for path in (options.path, out.path, *sheets)]
         try:
             with (
                 Engine(jobs=options.jobs, private=private) as engine,
@@ -50,5 +62,5 @@ def run(options: argparse.Namespace) -> int:
         except KeyboardInterrupt:
             print("Finished work is kept. Run the same command to carry on.", file=sys.stderr)
             raise
-    print(*write_report(assignment, download, rows, sheet, out), sep="\n")
+    print(*write_report(assignment, download, rows, sheet, out, options.individual), sep="\n")
     return 0
