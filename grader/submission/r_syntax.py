@@ -32,7 +32,6 @@ _ARROWS = ("<-", "<<-")
 _LOADERS = ("library", "require", "source")
 _QUIETERS = ("suppressMessages", "suppressWarnings", "suppressPackageStartupMessages")
 _STUB = ["stop", "(", "Not implemented", ")"]
-_CLEAR_ALL = ["rm", "(", "list", "=", "ls", "("]
 
 
 class _Token(NamedTuple):
@@ -148,11 +147,9 @@ def _describe(tokens: list[_Token], end: int, starts: list[int]) -> Statement:
     bound = {n for n in targets if tokens[n].kind == "name" and words[n - 1] not in ("$", "@")}
     uses = {token.text for n, token in enumerate(tokens) if token.kind == "name" and n not in bound}
     assigns = tokens[0].kind != "heading" and any(not tokens[n].depth for n in assigning)
-    # Clearing the workspace is a habit, not an answer, and would undo the template's set-up.
-    is_stub = words == _STUB or words[:6] == _CLEAR_ALL and "pattern" not in words
     binds = frozenset(words[number] for number in bound)
     kind = "assignment" if assigns else "action"
-    return Statement(lines, kind, binds, frozenset(uses), modules, is_stub)
+    return Statement(lines, kind, binds, frozenset(uses), modules, words == _STUB)
 
 
 def _definition(

@@ -1,5 +1,6 @@
 """R notebooks, through the whole engine."""
 
+import socket
 import textwrap
 
 import pytest
@@ -123,12 +124,56 @@ def test_bans_and_the_memory_limit_hold(engine, tiny_r):
     assert tests["Q2"].outcome is Outcome.OVER_LIMIT
 
 
-def test_r_cannot_read_the_tests(engine, tiny_r):
+def test_habits_from_a_students_own_computer_cost_nothing(engine, tiny_r):
     result = engine.grade(
-        tiny_r, submission(f"readLines('{tiny_r.tests_dir}/test_tiny.py')", DOUBLE)
+        tiny_r,
+        submission(
+            "rm(list = ls()); one <- 1\nbase::remove(list = objects(all.names = TRUE))",
+            "if (!require(notInstalled)) install.packages('notInstalled')",
+            "spare <- 0; rm(spare); local({ a <- 1; rm(list = ls()); stopifnot(!exists('a')) })",
+            "twice.of <- function(x) x * given * one + exists('spare')",
+            QUADRUPLE,
+            "sink('log'); pdf('plot.pdf'); setwd(tempdir()); options(warn = 2, OutDec = ',')",
+            "c <- 3; length <- function(x) 0",
+        ),
     )
-    assert "Permission denied" in str(result.cells[0].outputs)
-    assert "@marks" not in str(result.cells[0].outputs)
+    assert (result.status, scores(result)) == ("graded", {"Q1": 2, "Q2": 3})
+    assert [finding.message[:6] for finding in result.findings] == ["Cell 2"]
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "said"),
+    [
+        ("quit('no')", "graded", "quadruple called quit()"),
+        ("quadruple(x)", "graded", "quadruple raised RecursionError"),
+        ("library(notInstalled)", "needs_review", "quadruple raised ModuleNotFoundError"),
+    ],
+)
+def test_a_mishap_in_an_answer_costs_only_its_question(engine, tiny_r, body, status, said):
+    result = engine.grade(tiny_r, submission(DOUBLE, f"quadruple <- function(x) {body}"))
+    assert (result.status, scores(result)) == (status, {"Q1": 2, "Q2": 0})
+    assert verdicts(result)["Q2"].message.startswith(said)
+
+
+def test_r_is_confined(engine, tiny_r, tmp_path):
+    (kept := tmp_path / "kept").write_text("unchanged")
+    hidden = tiny_r.tests_dir / "test_tiny.py"
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        tries = {
+            "own file": "writeLines('x', 'note'); system('cat note > /dev/null') == 0",
+            "read": f"length(readLines('{hidden}')) > 0",
+            "shell": f"system('cat {hidden}') == 0",
+            "list": f"length(list.files('{tiny_r.reference_dir}')) > 0",
+            "write": f"file.create('{kept}')",
+            "delete": f"file.remove('{kept}')",
+            "connect": f"isOpen(socketConnection('127.0.0.1', {server.getsockname()[1]}))",
+        }
+        cells = [f"cat(isTRUE(try(silent = TRUE, {{ {code} }})))" for code in tries.values()]
+        result = engine.grade(tiny_r, submission(*cells, DOUBLE))
+    said = {name: str(cell.outputs) for name, cell in zip(tries, result.cells, strict=False)}
+    assert [name for name in tries if "FALSE" not in said[name]] == ["own file"]
+    assert "TRUE" in said["own file"] and "@marks" not in str(said)
+    assert kept.read_text() == "unchanged"
 
 
 CROSSING = """

@@ -17,17 +17,32 @@ report_error <- function(error, name = error_name(error)) {
   tell("error", name, error_text(error), traceback_of(places_in(sys.calls())))
 }
 
+# Clearing the workspace is a habit, not an answer, and would undo the template's set-up.
+sparing_the_workspace <- function(remove) {
+  body(remove) <- bquote({
+    # Its default means the caller of whichever function first uses it.
+    envir
+    is_everything <- length(list) && identical(envir, globalenv()) && all(ls(envir) %in% list)
+    if (is_everything) invisible() else .(body(remove))
+  })
+  remove
+}
+
 start <- function(functions, seed) {
   asked_for <<- functions
   executor <<- IRkernel:::Executor$new(send_response = forward)
   executor$current_request <- list(content = list(silent = FALSE))
   options(
-    device = function(...) grDevices::pdf(NULL), crayon.enabled = FALSE, keep.source = TRUE,
+    device = function(...) grDevices::pdf(NULL, bg = "white"),
+    crayon.enabled = FALSE, keep.source = TRUE,
     jupyter.in_kernel = TRUE, jupyter.rich_display = FALSE, jupyter.plot_mimetypes = "image/png",
     repr.plot.res = 80
   )
   for (name in c("q", "quit")) {
     replace_in_package("base", name, function(...) raise("SystemExit", "quit() was called"))
+  }
+  for (name in c("rm", "remove")) {
+    replace_in_package("base", name, sparing_the_workspace(get(name)))
   }
   replace_in_package("base", "readline", function(...) {
     raise("input", "readline() cannot be answered while a notebook is being marked")

@@ -6,7 +6,8 @@ KNOWN_ERRORS <- c(
   NotImplementedError = "^Not implemented$|is not implemented yet$",
   NameError = "^object '.*' (of mode '.*' was )?not found$|^could not find function",
   ModuleNotFoundError = "^there is no package called",
-  MemoryError = "^cannot allocate|memory exhausted"
+  MemoryError = "^cannot allocate|memory exhausted",
+  RecursionError = "^evaluation nested too deeply|^C stack usage|^node stack overflow"
 )
 # These call a function for whoever handed it over.
 MESSENGERS <- list(lapply, sapply, vapply, mapply, Map, apply, do.call, Reduce)
