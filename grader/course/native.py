@@ -56,9 +56,9 @@ def load(root: Path, name: str) -> Assignment:
         for part, files in sources.items()
         for key, path in files.items()
     }
-    # Dates, penalties and comments decide no test, so changing them leaves marks current.
+    # Dates, penalties, rubrics and comments decide no test, so changing them leaves marks current.
     contents["tests/assignment.toml"] = file.settings.model_dump_json(
-        exclude={"policy"}, exclude_defaults=True
+        exclude={"policy": True, "questions": {"__all__": {"rubric"}}}, exclude_defaults=True
     ).encode()
     interpreter = os.path.expanduser(file.settings.interpreter)
     return Assignment(
