@@ -14,6 +14,10 @@ class Config(BaseSettings):
 
     course: Path | None = None
     data: Path = Path("grader-data")
+    # A PostgreSQL URL. With one, the data folder is not used.
+    database: SecretStr | None = None
+    # A worker touches this file for as long as it is in touch with the database.
+    alive_file: Path | None = None
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     # The address that people use, where it is not host:port.
@@ -52,7 +56,7 @@ class Config(BaseSettings):
         return self.data / "grader.sqlite"
 
     def require_data(self) -> None:
-        if not self.database_file.is_file():
+        if not self.database and not self.database_file.is_file():
             raise UsageError(f"{self.data} holds no service's data. Name its folder with --data.")
 
     @property

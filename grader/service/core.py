@@ -25,7 +25,7 @@ class Service:
     def __init__(self, config: Config, course: Course) -> None:
         self.config = config
         self.course = course
-        self.database = Database.in_file(config.database_file)
+        self.database = Database.of(config)
         # Released once for each run queued here, so that built-in workers need not wait to look.
         self.arrivals = threading.Semaphore(0)
         # Told the name of an assignment that is likely to be uploaded to soon.
@@ -67,6 +67,8 @@ class Service:
         return not self.config.oidc_issuer and session.get(Fact, HAS_ROSTER) is None
 
     def check_room(self, size: int = 0) -> None:
+        if self.database.shared:
+            return
         # A new row is in the write-ahead log and in the database at once, for a while.
         if shutil.disk_usage(self.config.data).free <= 2 * size + self.config.reserve_mb * 2**20:
             raise DiskFull

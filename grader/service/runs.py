@@ -1,4 +1,4 @@
-"""The queue: request a run, claim it, record it once. Nothing here knows how workers hear of it.
+"""The queue: request a run, claim it, record it once.
 
 Runs are served in turns. A student's next run takes the turn after their last, so fifty uploads
 from one student hold another up by no more than two.
@@ -14,9 +14,14 @@ from sqlalchemy import ColumnElement, and_, func, or_, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from grader.model import Assignment, Result, Status
+from grader.service.database import is_shared
 from grader.service.tables import Run, RunResult, State, now
 
 RETRY_AFTER = timedelta(seconds=30)
+# A run that was under way when its process died this many times is given up.
+MAX_TRIES = 5
+# Before the last tries. A burst of crashes that has another cause passes the run by.
+PAUSE_AFTER_TRY = {3: timedelta(seconds=10), 4: timedelta(seconds=30)}
 
 UNFINISHED = Run.state.in_([State.QUEUED, State.RUNNING])
 # A fault of ours. It has no mark, and the same files deserve another try.
@@ -32,6 +37,8 @@ class Claim:
     fingerprint: str
     public: bool
     max_score: float
+    # Those that came before this one.
+    tries: int
 
 
 def request(
@@ -55,6 +62,10 @@ def request(
     )
     session.add(run)
     session.flush()
+    if is_shared(session):
+        from grader.service import jobs
+
+        jobs.defer(session, run)
     return run
 
 
@@ -62,7 +73,7 @@ def next_ready(session: Session) -> int | None:
     """Nobody has two runs going at once, so one student's slow notebooks cannot fill the cores."""
     busy = select(Run.owner_id).where(Run.state == State.RUNNING, Run.owner_id.is_not(None))
     free = or_(Run.owner_id.is_(None), Run.owner_id.not_in(busy.correlate(None)))
-    return session.scalar(select(Run.id).where(_ready(), free).order_by(Run.turn, Run.id).limit(1))
+    return session.scalar(select(Run.id).where(ready(), free).order_by(Run.turn, Run.id).limit(1))
 
 
 def claim(session: Session, run_id: int) -> Claim | None:
@@ -72,9 +83,17 @@ def claim(session: Session, run_id: int) -> Claim | None:
         update(Run)
         .where(Run.id == run_id, Run.state == State.QUEUED)
         .values(state=State.RUNNING, claim=token, started_at=now())
-        .returning(Run.assignment, Run.version, Run.fingerprint, Run.public, Run.max_score)
+        .returning(
+            Run.assignment, Run.version, Run.fingerprint, Run.public, Run.max_score, Run.tries
+        )
     ).first()
     return Claim(run_id, token, *taken) if taken else None
+
+
+def begin(session: Session, held: Claim) -> bool:
+    """Counts the try before it is made, since it may kill the process. False if it is not ours."""
+    counted = update(Run).where(_held(held)).values(tries=held.tries + 1)
+    return session.scalar(counted.returning(Run.id)) is not None
 
 
 def record(session: Session, held: Claim, result: Result) -> bool:
@@ -102,15 +121,29 @@ def record(session: Session, held: Claim, result: Result) -> bool:
     return done is not None
 
 
+def release(session: Session, held: Claim) -> None:
+    """Gives the run back, and this try does not count against it."""
+    _requeue(session, _held(held), tries=held.tries)
+
+
 def postpone(session: Session, held: Claim, obstacle: str) -> None:
-    """Nobody can be graded on this assignment just now. Its runs wait, and the others pass them."""
+    """This assignment cannot be graded here just now. Its runs wait, and the others pass them."""
+    release(session, held)
     waiting = and_(Run.state == State.QUEUED, Run.assignment == held.assignment)
-    _requeue(session, or_(_held(held), waiting), obstacle=obstacle, not_before=now() + RETRY_AFTER)
+    _requeue(session, waiting, obstacle=obstacle, not_before=now() + RETRY_AFTER)
+
+
+def take_back(session: Session, *abandoned: ColumnElement[bool]) -> None:
+    """Queues again the runs whose workers have died. Their tries count."""
+    for run in session.scalars(select(Run).where(Run.state == State.RUNNING, *abandoned)).all():
+        pause = PAUSE_AFTER_TRY.get(run.tries)
+        _requeue(session, Run.id == run.id, not_before=now() + pause if pause else None)
 
 
 def recover(session: Session) -> None:
-    """Queues again whatever was being graded. Call it only when no other worker is alive."""
-    _requeue(session, UNFINISHED, obstacle="", not_before=None)
+    """For a fresh start. Call it only when no other worker is alive."""
+    take_back(session)
+    _requeue(session, and_(UNFINISHED, Run.obstacle != ""), obstacle="", not_before=None)
 
 
 def result_of(session: Session, run: Run) -> Result:
@@ -120,14 +153,14 @@ def result_of(session: Session, run: Run) -> Result:
 
 def place(session: Session, run: Run) -> int:
     """1 for the run that is next."""
-    return 1 + count(session, _ready(), tuple_(Run.turn, Run.id) < (run.turn, run.id))
+    return 1 + count(session, ready(), tuple_(Run.turn, Run.id) < (run.turn, run.id))
 
 
 def count(session: Session, *conditions: ColumnElement[bool]) -> int:
     return session.scalar(select(func.count()).select_from(Run).where(*conditions)) or 0
 
 
-def _ready() -> ColumnElement[bool]:
+def ready() -> ColumnElement[bool]:
     return and_(Run.state == State.QUEUED, or_(Run.not_before.is_(None), Run.not_before <= now()))
 
 

@@ -146,6 +146,8 @@ class Run(Table):
     # Only the worker that holds this claim may record the result.
     claim: Mapped[str | None]
     started_at: Mapped[datetime | None]
+    # How often grading has begun, less the times that it was put off or stopped on purpose.
+    tries: Mapped[int] = mapped_column(default=0)
     # Staff only: why the assignment could not be graded, and when to try again.
     obstacle: Mapped[str] = mapped_column(default="")
     not_before: Mapped[datetime | None]

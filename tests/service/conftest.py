@@ -1,5 +1,8 @@
+from collections import defaultdict
+
 import pytest
 from service.harness import RULES, Site
+from service.postgres import Postgres
 from support import write_course
 
 
@@ -8,11 +11,36 @@ def course(tmp_path_factory):
     return write_course(tmp_path_factory.mktemp("service-course"), settings=RULES)
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def backend(request):
+    """Every test of a site runs on both, unless it is marked with `only_on`."""
+    return request.param
+
+
 @pytest.fixture
-def make_site(course, tmp_path, engine):
-    sites = []
+def new_database(request, backend):
+    """Gives an empty database's URL, or None on SQLite."""
+    if backend == "sqlite":
+        yield lambda: None
+        return
+    server = request.getfixturevalue("postgres")
+    yield server.empty_database
+    server.clear()
+
+
+@pytest.fixture
+def make_site(course, tmp_path, engine, new_database):
+    sites, databases = [], defaultdict(new_database)
 
     def make(course=course, data=tmp_path / "data", **settings):
+        """Sites that are given the same `data` share a database."""
+        settings = {"database": databases[data]} | settings
         sites.append(Site(course, data, engine, **settings))
         return sites[-1]
 

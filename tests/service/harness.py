@@ -4,10 +4,10 @@ import re
 import signal
 import subprocess
 import sys
-import threading
 import time
 
 import httpx2
+import pytest
 from starlette.testclient import TestClient
 from support import DOUBLE, QUADRUPLE, cell, notebook
 
@@ -26,6 +26,11 @@ teacher@example.edu,Teacher T,instructor
 """
 UPLOADS = "/api/assignments/tiny/submissions"
 RULES = "[rules]\nkeep_name = true\nkeep_cells = true"
+
+
+def only_on(backend):
+    """For a test that is slow, or is about one database. It is "sqlite" or "postgresql"."""
+    return pytest.mark.parametrize("backend", [backend])
 
 
 def work(double=DOUBLE, quadruple=QUADRUPLE, note="", added=()):
@@ -74,6 +79,9 @@ class Site:
         self.database = self.service.database
         self.app = create_app(self.service)
         self.engine = engine
+        # What names its data to a command.
+        url = settings.get("database")
+        self.options = ["--database", url] if url else ["--data", data]
 
     def enrol(self, text=ROSTER):
         with self.database.write() as session:
@@ -107,7 +115,7 @@ class Site:
     def grade(self):
         graded = 0
         while held := self.claim():
-            grading.carry_out(self.service, self.engine, held, threading.Event(), spread=False)
+            grading.Bench(self.service, self.engine).carry_out(held, spread=False)
             graded += 1
         return graded
 

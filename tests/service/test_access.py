@@ -2,7 +2,7 @@
 
 import pytest
 from fastapi.routing import iter_route_contexts
-from service.harness import SOLVED, UPLOADS, hand_in, upload, work
+from service.harness import SOLVED, UPLOADS, hand_in, only_on, upload, work
 from sqlalchemy import update
 
 from grader.service.tables import Token, TokenKind, now
@@ -150,6 +150,7 @@ def test_an_api_token_works_until_it_is_revoked(site, ada):
     assert upload(script).status_code == 401
 
 
+@only_on("sqlite")
 def test_no_secret_is_stored_or_passes_for_another_kind(site):
     secrets = {kind: site.token("ada", kind) for kind in TokenKind}
     stored = b"".join(file.read_bytes() for file in site.service.config.data.iterdir())

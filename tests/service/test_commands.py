@@ -77,16 +77,17 @@ def test_a_bad_setting_is_named(monkeypatch, capsys):
     assert "The setting port" in capsys.readouterr().err
 
 
-def test_a_backup_made_while_uploads_arrive_restores(site, ada, make_site, tmp_path):
+def test_a_backup_made_while_uploads_arrive_restores(site, ada, make_site, new_database, tmp_path):
     graded = hand_in(ada)
     site.grade()
     waiting, backup = hand_in(ada, work(note="waiting")), tmp_path / "backup.sqlite"
     with ThreadPoolExecutor(1) as pool:
         arriving = pool.map(lambda number: hand_in(ada, work(note=number)), range(6))
-        assert grader("backup", backup, "--data", tmp_path / "data") == 0
+        assert grader("backup", backup, *site.options) == 0
         list(arriving)
-    assert grader("restore", backup, "--data", tmp_path / "restored") == 0
-    restored = make_site(data=tmp_path / "restored")
+    folder, url = tmp_path / "restored", new_database()
+    assert grader("restore", backup, *(["--database", url] if url else ["--data", folder])) == 0
+    restored = make_site(data=folder, database=url)
     client = restored.client()
     client.cookies.update(ada.cookies)
     assert look(client, graded)["mark"] == 5
@@ -95,11 +96,11 @@ def test_a_backup_made_while_uploads_arrive_restores(site, ada, make_site, tmp_p
     assert client.get(f"/submissions/{waiting}/files/0").content == work(note="waiting")
 
 
-def test_nothing_is_overwritten_and_damage_is_noticed(ada, tmp_path, capsys):
+def test_nothing_is_overwritten_and_damage_is_noticed(site, ada, tmp_path, capsys):
     hand_in(ada)
-    backup, data = tmp_path / "backup.sqlite", tmp_path / "data"
-    assert [grader("backup", backup, "--data", data) for _ in range(2)] == [0, 2]
-    assert grader("restore", backup, "--data", data) == 2
+    backup = tmp_path / "backup.sqlite"
+    assert [grader("backup", backup, *site.options) for _ in range(2)] == [0, 2]
+    assert grader("restore", backup, *site.options) == 2
     with closing(sqlite3.connect(backup)) as copy, copy:
         copy.execute("UPDATE blobs SET data = x'00'")
     assert grader("restore", backup, "--data", tmp_path / "new") == 1
@@ -109,7 +110,7 @@ def test_nothing_is_overwritten_and_damage_is_noticed(ada, tmp_path, capsys):
 
 def test_roster_and_link_give_links_that_work(practice, tmp_path, capsys):
     (tmp_path / "class.csv").write_bytes(ROSTER)
-    data, links = ("--data", tmp_path / "data"), tmp_path / "links.csv"
+    data, links = practice.options, tmp_path / "links.csv"
     assert grader("roster", tmp_path / "class.csv", "--links", links, *data) == 0
     assert grader("link", "nobody", *data) == 2
     assert grader("link", "bo@example.edu", *data) == 0

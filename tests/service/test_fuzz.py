@@ -4,12 +4,13 @@ import pytest
 import schemathesis
 from fastapi import FastAPI
 from hypothesis import HealthCheck, Phase, given, settings
-from service.harness import hand_in
+from service.harness import hand_in, only_on
 
 from grader.service.tables import TokenKind
 from grader.web.app import PAGES
 
 
+@only_on("postgresql")
 @pytest.mark.parametrize("part", ["api", "pages"])
 def test_no_request_gets_a_server_error(site, ada, part):
     described = site.app

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from service.harness import SOLVED, TWO_MARKS, UPLOADS, hand_in, look, upload, work
+from service.harness import SOLVED, TWO_MARKS, UPLOADS, hand_in, look, only_on, upload, work
 from support import ROOT, notebook, write_course
 
 from grader.errors import SetupError
@@ -15,6 +15,7 @@ from grader.submission.files import MAX_UPLOAD_BYTES
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 
+@only_on("sqlite")
 def test_the_migrations_make_the_tables(practice):
     with practice.database.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Table.metadata) == []

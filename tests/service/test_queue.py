@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from service.harness import TWO_MARKS, hand_in, look, upload, work
+from service.harness import TWO_MARKS, hand_in, look, only_on, upload, work
 from sqlalchemy import event
 
 from grader.marking import unreadable
@@ -88,6 +88,7 @@ def test_workers_and_staff_write_at_once(site, teacher):
     assert "11 of 11 left" in site.client("bo").get("/assignments/tiny").text
 
 
+@only_on("sqlite")
 def test_a_full_disk_gives_a_clear_refusal_and_loses_nothing(practice):
     client = practice.client()
     kept = hand_in(client)
@@ -106,6 +107,7 @@ def test_a_full_disk_gives_a_clear_refusal_and_loses_nothing(practice):
     assert [look(client, id)["mark"] for id in (kept, later)] == [5, 2]
 
 
+@only_on("sqlite")
 def test_uploads_stop_while_there_is_room_for_results(make_site):
     client = make_site(reserve_mb=2**40).client()
     assert (upload(client).status_code, client.get("/healthz").status_code) == (507, 503)

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from grader.cli.commands.serve import add_data
+from grader.cli.options import add_data
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +15,8 @@ def run(options: argparse.Namespace) -> int:
     from grader.service.backup import back_up
     from grader.service.config import Config
 
-    count = back_up(Config.with_flags(vars(options)), options.file)
-    print(f"Wrote and checked {options.file}. Submissions in it: {count}.")
+    config = Config.with_flags(vars(options))
+    count = back_up(config, options.file)
+    source = "PostgreSQL" if config.database else config.data
+    print(f"Wrote and checked {options.file}, from {source}. Submissions in it: {count}.")
     return 0

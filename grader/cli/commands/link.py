@@ -3,7 +3,7 @@
 import argparse
 from contextlib import closing
 
-from grader.cli.commands.serve import add_data, add_url
+from grader.cli.options import add_data, add_url
 from grader.errors import UsageError
 
 
@@ -22,7 +22,7 @@ def run(options: argparse.Namespace) -> int:
 
     config = Config.with_flags(vars(options))
     config.require_data()
-    with closing(Database.in_file(config.database_file)) as database, database.write() as session:
+    with closing(Database.of(config)) as database, database.write() as session:
         who = options.who
         user = accounts.find(session, who) if who else accounts.first_instructor(session)
         if user is None or not user.active:

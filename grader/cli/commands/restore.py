@@ -1,9 +1,9 @@
-"""Make a new data folder from a backup."""
+"""Fill a new data folder, or an empty PostgreSQL database, from a backup."""
 
 import argparse
 from pathlib import Path
 
-from grader.cli.commands.serve import add_data
+from grader.cli.options import add_data
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,5 +17,6 @@ def run(options: argparse.Namespace) -> int:
 
     config = Config.with_flags(vars(options))
     count = restore(config, options.file)
-    print(f"Restored to {config.data}. Submissions in it: {count}.")
+    target = "PostgreSQL" if config.database else config.data
+    print(f"Restored to {target}. Submissions in it: {count}.")
     return 0

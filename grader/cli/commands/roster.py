@@ -5,7 +5,7 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from grader.cli.commands.serve import add_data, add_url
+from grader.cli.options import add_data, add_url
 from grader.errors import UsageError
 
 
@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> int:
     if options.links and options.links.exists():
         raise UsageError(f"{options.links} exists, and its links are stored nowhere else.")
     people = roster.read_roster(options.file.name, options.file.read_bytes())
-    with closing(Database.in_file(config.database_file)) as database, database.write() as session:
+    with closing(Database.of(config)) as database, database.write() as session:
         report = roster.enrol(session, None, people)
         if options.links:
             links = accounts.issue_missing_links(session, None)

@@ -1,21 +1,8 @@
 """Run the web service, with its workers built in."""
 
 import argparse
-from pathlib import Path
 
-from grader.cli.options import add_course
-
-
-def add_data(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--data", type=Path, metavar="DIR", help="the service's data (default: ./grader-data)"
-    )
-
-
-def add_url(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--url", help="the address that people use, such as https://marks.example.edu"
-    )
+from grader.cli.options import add_course, add_data, add_url, add_workers
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,9 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
     parser.add_argument("--port", type=int, help="(default: 8000; 0 takes any free port)")
     add_url(parser)
-    parser.add_argument(
-        "--workers", type=int, metavar="N", help="how many to grade at once (default: all cores)"
-    )
+    add_workers(parser)
     parser.add_argument(
         "--open-to-all",
         action="store_true",
