@@ -100,3 +100,13 @@ def test_blackboard(round_trip, counts, mark):
     )
     printed = round_trip(files, sheet, "utf-16", [mark, "5"], f'{POLICY}\ncounts = "{counts}"')
     assert "receipt: No notebook was handed in." in printed
+
+
+def test_an_attempt_past_the_limit_is_left_to_staff(round_trip):
+    files = attempt("twice", 1, PARTLY) | attempt("twice", 2, RIGHT) | attempt("once", 2, RIGHT)
+    sheet = (
+        '"Last Name"\t"First Name"\t"Username"\t"Lab_1 [Total Pts: 5 Score] |770123"\r\n'
+        '"Reed"\t"Bo"\t"twice"\t""\r\n"Ash"\t"Cy"\t"once"\t"{}"\r\n'
+    )
+    printed = round_trip(files, sheet, "utf-16", ["5"], f"{POLICY}\nattempts = 1")
+    assert "This is attempt 2, and the limit is 1." in printed

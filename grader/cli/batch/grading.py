@@ -162,6 +162,10 @@ class Batch:
         if self.assignment.policy.refused(finding.code for finding in result.findings):
             message = "The assignment's rules do not accept this file as it is. Staff will decide."
             doubts.append(Finding(code="not-accepted", message=message))
+        allowed, number = self.assignment.policy.attempts, len(attempt.hand_in.earlier) + 1
+        if allowed and number > allowed:
+            message = f"This is attempt {number}, and the limit is {allowed}. Staff will decide."
+            doubts.append(Finding(code="too-many-attempts", message=message))
         if result.score is None or not doubts:
             return result
         findings = [*doubts, *result.findings]
