@@ -133,10 +133,9 @@ def _describe(tokens: list[_Token], end: int, starts: list[int]) -> Statement:
     modules = tuple(a.text for a, b in pairwise(tokens) if b.text in ("::", ":::"))
     if words[1:3] in ([arrow, word] for arrow in (*_ARROWS, "=") for word in ("function", "\\")):
         return _definition(tokens, lines, modules, starts)
-    call = [word for word in words if word not in ("(", *_QUIETERS)]
+    call = [word for word in words if word not in ("(", "{", *_QUIETERS)]
     if len(call) > 2 and call[0] in _LOADERS and words[1] == "(":
-        named = call[0] == "library" and call[2] == ")"
-        return Statement(lines, "import", modules=(call[1],) * named)
+        return Statement(lines, "import", modules=_attached(call))
     assigning = [
         number
         for number, token in enumerate(tokens)
@@ -150,6 +149,13 @@ def _describe(tokens: list[_Token], end: int, starts: list[int]) -> Statement:
     binds = frozenset(words[number] for number in bound)
     kind = "assignment" if assigns else "action"
     return Statement(lines, kind, binds, frozenset(uses), modules, words == _STUB)
+
+
+def _attached(words: list[str]) -> tuple[str, ...]:
+    """The packages that must be there. require() goes on without its own."""
+    threes = zip(words, words[1:], words[2:], strict=False)
+    named = [name for word, name, after in threes if word == "library" and after in (")", ",")]
+    return () if "character.only" in words else tuple(named)
 
 
 def _definition(

@@ -72,3 +72,15 @@ def test_it_agrees_with_rs_own_parser_on_rs_own_code():
         found = outline("\n".join(lines))
         assert [list(each[:2]) for each in found] == spans
         assert all(each[2] != "broken" for each in found)
+
+
+@pytest.mark.parametrize(
+    ("code", "needed"),
+    [
+        ("library('a', quietly = TRUE)", ["a"]),
+        ("suppressMessages({\n  library(a)\n  library(b)\n})", ["a", "b"]),
+        ("require(a); library(name, character.only = TRUE)", []),
+    ],
+)
+def test_the_packages_that_a_cell_cannot_do_without(code, needed):
+    assert [name for part in source.statements(code, "r") for name in part.modules] == needed
