@@ -11,7 +11,7 @@ from grader.lms.table import BadTable, read_table
 from grader.model import Assignment
 from grader.reports.summary import Summary
 
-_ONE_MEMBER = (
+ONE_MEMBER = (
     "This looks like a group's work, and only {} is known to be in it. To reach the other members,"
     " give Canvas's list of groups too (--groups)."
 )
@@ -61,7 +61,7 @@ def fill(sheet: Sheet, marks: Iterable[tuple[Who, Summary]]) -> Filled:
         for student in students:
             claims[student].append(summary)
         if sheet.may_be_a_group(who, students):
-            filled.groups.append((summary.name, _ONE_MEMBER.format(students[0].name)))
+            filled.groups.append((summary.name, ONE_MEMBER.format(students[0].name)))
         if not students:
             filled.left_out.append((summary.name, "No one student on the sheet matches."))
     filled.missing = [student.name for student in sheet.students if student not in claims]

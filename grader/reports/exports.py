@@ -11,7 +11,7 @@ from typing import IO
 
 from grader.model import Assignment, Result, Submission
 from grader.policy import Penalty
-from grader.reports.pages import standalone
+from grader.reports.pages import standalone, tidy
 from grader.reports.remarks import Remarks
 from grader.reports.summary import Summary
 from grader.submission.files import unpack
@@ -40,13 +40,17 @@ def marks_csv(
     questions = [question.id for question in assignment.questions]
     header = ["submission", "status", "score", "max_score", *questions]
     lines = [
-        [row.name, row.status, row.score, row.max_score, *map(row.marks.get, questions)]
+        [
+            row.name,
+            row.status,
+            *map(tidy, (row.score, row.max_score, *map(row.marks.get, questions))),
+        ]
         for row in rows
     ]
     if any(row.penalties for row in rows):
         header += ["before_penalties", "penalties"]
         for line, row in zip(lines, rows, strict=True):
-            line += [row.before_penalties, " / ".join(row.penalties)]
+            line += [tidy(row.before_penalties), " / ".join(row.penalties)]
     remarks = {
         "still_to_mark": [" ".join(row.to_mark) for row in rows],
         "stale": ["graded with older tests" * row.is_stale(assignment) for row in rows],

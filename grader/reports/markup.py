@@ -160,11 +160,13 @@ def _cleaner() -> nh3.Cleaner:
         tags=nh3.ALLOWED_TAGS - {"area", "map", "header", "footer", "nav"} | _MATH_TAGS,
         attributes={
             "a": {"href"},
-            "img": {"src", "alt"},
+            "img": {"src"},
             "ol": {"start"},
             **dict.fromkeys(("td", "th"), {"colspan", "rowspan"}),
             **dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES),
         },
+        # It is also what shows in place of a picture that would have to be fetched.
+        set_tag_attribute_values={"img": {"alt": "A picture of the student's"}},
         attribute_filter=_attribute,
         url_schemes={"http", "https", "data"},
     )

@@ -47,6 +47,7 @@ def environment(*folders: Path) -> jinja2.Environment:
         markdown=markup.markdown,
         output=markup.output,
         signed=signed,
+        tidy=tidy,
     )
     pages.tests.update(picture=markup.is_picture)
     pages.globals.update(after_penalties=after_penalties, inline=_inline, inline_hash=_inline_hash)
@@ -60,6 +61,11 @@ def standalone(template: str, **values: Any) -> bytes:
 
 def marks(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def tidy(value: float | None) -> float | None:
+    """Whole marks are written 3, and not 3.0."""
+    return int(value) if value is not None and value == int(value) else value
 
 
 def signed(value: float) -> str:

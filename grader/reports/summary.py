@@ -24,7 +24,11 @@ class Concern(StrEnum):
     NOTE = "Note"
 
 
-_UNFINISHED = {"waiting": "it is still being graded", "refused": "the upload was refused"}
+_UNFINISHED = {
+    "waiting": "it is still being graded",
+    "refused": "the upload was refused",
+    "stale": "it was graded with older tests, so regrade first",
+}
 
 
 class Failure(NamedTuple):
@@ -101,7 +105,7 @@ def summarise(
         status=result.status,
         score=after_penalties(result.score, penalties),
         before_penalties=result.score,
-        penalties=[f"{each.reason} (-{each.marks:g})" for each in penalties if not each.waived],
+        penalties=itemised(penalties),
         max_score=result.max_score,
         marks={question.id: question.score for question in result.questions},
         passed=[test.id for test in tests if test.outcome == Outcome.PASSED],
@@ -109,6 +113,10 @@ def summarise(
         concerns=[*_concerns(result, failures), *((Concern.NOTE, note) for note in notes)],
         version=result.assignment_version,
     )
+
+
+def itemised(penalties: Sequence[Penalty]) -> list[str]:
+    return [f"{each.reason} (-{each.marks:g})" for each in penalties if not each.waived]
 
 
 def _concerns(result: Result, failures: list[Failure]) -> list[tuple[Concern, str]]:

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 import structlog
 from sqlalchemy import func, select
@@ -13,10 +14,11 @@ from sqlalchemy.orm import Session
 from grader import model
 from grader.errors import CourseError, Unreadable, UsageError
 from grader.marking import unreadable
-from grader.service import runs, standing, uploads
+from grader.service import audit, editions, runs, standing, uploads
 from grader.service.core import Service
 from grader.service.errors import Invalid, NotAllowed, TooMany
-from grader.service.tables import Run, State, Submission, Upload, User, now
+from grader.service.marking_tables import Origin
+from grader.service.tables import Run, State, Submission, Upload, User, Waiver, now
 from grader.service.terms import Terms, terms_of
 from grader.submission.files import MAX_UPLOAD_BYTES
 from grader.submission.prepare import prepare
@@ -32,10 +34,19 @@ MAX_UPLOADS_A_DAY = 500
 MAX_BYTES_A_DAY = 2**30
 
 TOO_LARGE = f"The upload is larger than {MAX_UPLOAD_BYTES // 2**20} MB, so it was not stored."
+_FILE_NAME = "file-name"
 
 # Uploads are opened a few at a time, in order of arrival. A zip can grow large in memory, and
 # more threads would only take turns at the interpreter, unfairly.
 _DESKS = ThreadPoolExecutor(3, "intake")
+
+
+class _Receipt(NamedTuple):
+    """What can be said without running anything, and the result if that settles it."""
+
+    functions: dict[str, bool]
+    findings: list[model.Finding]
+    verdict: model.Result | None
 
 
 def gather(sent: Iterable[tuple[str, bytes]]) -> model.Submission:
@@ -87,7 +98,7 @@ def _accept(
 ) -> Submission:
     upload = uploads.describe(work.files)
     service.check_room(upload.size)
-    functions, findings, verdict = _look_over(assignment, work)
+    receipt = _look_over(assignment, work)
     with service.database.write() as session:
         terms = terms_of(session, assignment)
         if not (user and user.is_staff):
@@ -95,34 +106,105 @@ def _accept(
         if user is None and runs.count(session, runs.UNFINISHED) >= MAX_QUEUE:
             raise TooMany(f"{MAX_QUEUE:,} uploads are waiting already. Try again in a while.")
         if user and not user.is_staff:
-            # On a database with row locks, this takes one student's uploads one at a time.
-            session.get(User, user.id, with_for_update=True)
             _check_rate(session, user, upload, dry_run)
             if not dry_run:
                 _check_attempts(session, terms, user, upload)
-        user_id = user.id if user else None
-        uploads.store(session, upload, work.files)
-        run = runs.request(session, assignment, upload.fingerprint, dry_run, user_id)
-        if verdict and (held := runs.claim(session, run.id)):
-            runs.record(session, held, verdict)
-        refused = terms.policy.refused(finding.code for finding in findings)
-        submission = Submission(
-            id=secrets.token_hex(16),
-            assignment=assignment.name,
-            user_id=user_id,
-            upload=session.get_one(Upload, upload.fingerprint),
-            run=run,
-            received_at=received_at,
-            dry_run=dry_run,
-            refusal=" ".join(finding.message for finding in findings if finding.code in refused),
-            functions=functions,
-            findings=[finding.model_dump() for finding in findings],
-        )
-        session.add(submission)
+        submission = _store(session, terms, user, work, upload, receipt, dry_run, received_at)
+    _announce(service, assignment, submission)
+    return submission
+
+
+def bring_in(
+    service: Service,
+    assignment: model.Assignment,
+    student: User,
+    work: model.Submission,
+    origin: Origin,
+    actor: User | None = None,
+) -> bool:
+    """An attempt that was made elsewhere, so no limit applies. False if it is here already."""
+    upload = uploads.describe(work.files)
+    service.check_room(upload.size)
+    receipt = _look_over(assignment, work)
+    with service.database.write() as session:
+        if _is_here(session, assignment, student, upload, origin):
+            return False
+        terms = terms_of(session, assignment)
+        submission = _store(session, terms, student, work, upload, receipt, False, now())
+        origin.submission = submission
+        session.add(origin)
+        session.flush()
+        if work.renamed and all(finding.code != _FILE_NAME for finding in receipt.findings):
+            reason = "The student did not choose the file's name."
+            session.add(Waiver(submission_id=submission.id, code=_FILE_NAME, reason=reason))
+        if actor:
+            about = {"submission": submission.id, "time": origin.stated}
+            audit.record(session, actor, "hand in for", assignment.name, student.id, **about)
+    _announce(service, assignment, submission)
+    return True
+
+
+def _is_here(
+    session: Session, assignment: model.Assignment, student: User, upload: Upload, new: Origin
+) -> bool:
+    """If so, it takes whatever more the LMS now says of its time."""
+    brought = session.execute(
+        select(Origin, Submission.fingerprint)
+        .join(Origin.submission)
+        .where(Submission.assignment == assignment.name, Submission.user_id == student.id)
+        .order_by(Submission.received_at.desc())
+    ).all()
+    for age, (old, fingerprint) in enumerate(brought):
+        if fingerprint != upload.fingerprint or (new.stated and new.stated != old.stated):
+            continue
+        # With no time to go by, a return to earlier files is a new attempt.
+        if old.stamp == new.stamp if old.stamp and new.stamp else age == 0:
+            if new.stamp:
+                old.stamp, old.late = new.stamp, new.late
+            return True
+    return False
+
+
+def _store(
+    session: Session,
+    terms: Terms,
+    user: User | None,
+    work: model.Submission,
+    upload: Upload,
+    receipt: _Receipt,
+    dry_run: bool,
+    received_at: datetime,
+) -> Submission:
+    user_id, findings = user.id if user else None, receipt.findings
+    uploads.store(session, upload, work.files)
+    run = runs.request(session, terms.assignment, upload.fingerprint, dry_run, user_id)
+    if receipt.verdict and (held := runs.claim(session, run.id)):
+        runs.record(session, held, receipt.verdict)
+    refused = terms.policy.refused(finding.code for finding in findings)
+    submission = Submission(
+        id=secrets.token_hex(16),
+        assignment=terms.assignment.name,
+        user_id=user_id,
+        upload=session.get_one(Upload, upload.fingerprint),
+        run=run,
+        received_at=received_at,
+        dry_run=dry_run,
+        refusal=" ".join(finding.message for finding in findings if finding.code in refused),
+        functions=receipt.functions,
+        findings=[finding.model_dump() for finding in findings],
+    )
+    session.add(submission)
+    return submission
+
+
+def _announce(service: Service, assignment: model.Assignment, submission: Submission) -> None:
+    run, checksum = submission.run, submission.upload.checksum
     if run.state == State.QUEUED:
         service.arrivals.release()
-    log.info("received", assignment=assignment.name, user=user_id, run=run.id, hash=upload.checksum)
-    return submission
+    log.info(
+        "received", assignment=assignment.name, user=submission.user_id, run=run.id, hash=checksum
+    )
+    editions.keep(service, assignment)
 
 
 def require_open(terms: Terms, at: datetime) -> None:
@@ -132,19 +214,16 @@ def require_open(terms: Terms, at: datetime) -> None:
         raise NotAllowed(f"{terms.assignment.name} opens on {opens}.")
 
 
-def _look_over(
-    assignment: model.Assignment, work: model.Submission
-) -> tuple[dict[str, bool], list[model.Finding], model.Result | None]:
-    """What the receipt can say without running anything, and the result if that settles it."""
+def _look_over(assignment: model.Assignment, work: model.Submission) -> _Receipt:
     try:
         prepared = prepare(assignment, work)
     except Unreadable as error:
-        return {}, [], unreadable(assignment, work.name, str(error))
+        return _Receipt({}, [], unreadable(assignment, "upload", str(error)))
     except Exception:
         # A fault in our reading must not cost the student their receipt.
         log.exception("could not look over an upload", assignment=assignment.name)
-        return {}, [], None
-    return dict(prepared.functions), list(prepared.findings), None
+        return _Receipt({}, [], None)
+    return _Receipt(dict(prepared.functions), list(prepared.findings), None)
 
 
 def _check_attempts(session: Session, terms: Terms, user: User, upload: Upload) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -33,6 +34,15 @@ class Terms:
     def marks_held(self) -> bool:
         return self.policy.hold_marks and self.released_at is None
 
+    @cached_property
+    def marked_by_hand(self) -> bool:
+        return any(question.manual for question in self.assignment.questions)
+
+    @property
+    def staff_marks_held(self) -> bool:
+        """Marking by hand always waits for release: it is half done, and a rubric gives answers."""
+        return (self.policy.hold_marks or self.marked_by_hand) and self.released_at is None
+
 
 def terms_of(session: Session, assignment: Assignment) -> Terms:
     state = session.get(AssignmentState, assignment.name) or AssignmentState()
@@ -55,6 +65,13 @@ def set_released(session: Session, actor: User, assignment: Assignment, released
     audit.record(session, actor, "release marks" if released else "hold marks", name)
 
 
+def in_zone(policy: Policy, moment: datetime) -> datetime:
+    try:
+        return localise(moment, policy.timezone or "UTC")
+    except ValueError as error:
+        raise Invalid(f"That date cannot be used: {error}.") from None
+
+
 def extend(
     session: Session,
     actor: User,
@@ -66,10 +83,7 @@ def extend(
 ) -> None:
     """Replaces the student's extension. One that grants nothing removes it."""
     policy = terms_of(session, assignment).policy
-    try:
-        due = due and localise(due, policy.timezone or "UTC")
-    except ValueError as error:
-        raise Invalid(f"That date cannot be used: {error}.") from None
+    due = due and in_zone(policy, due)
     if due and (policy.due is None or due <= policy.due):
         raise Invalid("An extension's date must be later than a due date of the assignment's own.")
     key = {"assignment": assignment.name, "user_id": student.id}

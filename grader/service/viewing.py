@@ -2,14 +2,22 @@
 
 from dataclasses import dataclass
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from grader.model import Status
-from grader.service import runs, standing
+from grader import model
+from grader.errors import Unreadable
+from grader.model import Finding, Result, Status
+from grader.reports.exports import pdfs
+from grader.reports.pages import tidy
+from grader.reports.pictures import with_pictures
+from grader.reports.remarks import Override, Remark, Remarks
+from grader.service import decisions, hand_marks, rubrics, runs, standing, uploads
 from grader.service.core import Service
 from grader.service.errors import NotFound
+from grader.service.marking_tables import StoredOverride
 from grader.service.standing import Attempt, Standing
-from grader.service.tables import State, Submission, User
+from grader.service.tables import Run, State, Submission, User
 from grader.service.terms import Terms, terms_of
 
 
@@ -39,6 +47,15 @@ class View:
             return None
         return self.standing.counted is self.attempt
 
+    @property
+    def final(self) -> StoredOverride | None:
+        """The staff's own final mark, on the submission that it takes the place of."""
+        return self.standing.final if self.standing.shown is self.attempt else None
+
+    @property
+    def mark(self) -> float | None:
+        return self.final.mark if self.final else self.attempt.mark
+
 
 def find(service: Service, session: Session, viewer: User | None, id: str) -> Submission:
     submission = session.get(Submission, id) if id.isalnum() else None
@@ -53,8 +70,72 @@ def find(service: Service, session: Session, viewer: User | None, id: str) -> Su
 def view(service: Service, session: Session, viewer: User | None, id: str) -> View:
     submission = find(service, session, viewer, id)
     terms = terms_of(session, service.assignment(submission.assignment))
-    owner = standing.around(session, terms, submission)
-    return View(terms, owner, owner.attempt(id), submission, bool(viewer and viewer.is_staff))
+    staff = bool(viewer and viewer.is_staff)
+    owner = standing.around(session, terms, submission, staff)
+    return View(terms, owner, owner.attempt(id), submission, staff)
+
+
+def work_of(session: Session, submission: Submission) -> model.Submission:
+    return model.Submission(name="upload", files=uploads.read_all(session, submission.fingerprint))
+
+
+def pdfs_of(session: Session, submission: Submission) -> dict[str, bytes]:
+    try:
+        return pdfs(work_of(session, submission))
+    except Unreadable:
+        return {}
+
+
+def obstacle(session: Session, assignment: str) -> str | None:
+    """For staff: why its runs are stuck in the queue."""
+    blocked = select(Run.obstacle).where(runs.UNFINISHED, Run.obstacle != "")
+    return session.scalar(blocked.filter_by(assignment=assignment).limit(1))
+
+
+def marked_result(session: Session, seen: View) -> tuple[Result, Remarks]:
+    """The whole result, for a page, with as much of the staff's marking as the viewer may see."""
+    result = runs.result_of(session, seen.submission.run)
+    result = with_pictures(result, lambda: work_of(session, seen.submission))
+    return with_staff_marks(result, seen), remarks(session, seen)
+
+
+def with_staff_marks(result: Result, seen: View) -> Result:
+    attempt = seen.attempt
+    fields = result.model_dump(include={"status", "score"})
+    if attempt.score is not None:
+        in_doubt = attempt.unreviewed or attempt.timing.doubt
+        fields = {"status": Status.NEEDS_REVIEW if in_doubt else Status.GRADED}
+        fields["score"] = tidy(attempt.score)
+    if attempt.number and attempt.timing.doubt:
+        doubt = Finding(code="lateness-unknown", message=attempt.timing.doubt)
+        fields["findings"] = [doubt, *result.findings]
+    if attempt.marks:
+        fields["questions"] = [
+            each.model_copy(update={"score": tidy(attempt.marks[each.id])})
+            for each in result.questions
+        ]
+    return result.model_copy(update=fields)
+
+
+def remarks(session: Session, seen: View) -> Remarks:
+    work, assignment = seen.submission, seen.terms.assignment
+    held = seen.terms.staff_marks_held and not seen.staff
+    if held or work.dry_run or work.user_id is None:
+        return Remarks()
+    current = rubrics.of_assignment(session, assignment)
+    by_hand = hand_marks.of_submission(session, work)
+    decided = decisions.load(session, assignment, work.user_id)
+    overrides = decided.overrides.get((work.user_id, work.upload.checksum), {})
+    found = {}
+    for id in (by_hand.keys() & current.keys()) | overrides.keys():
+        choice, override = hand_marks.choice_in(by_hand.get(id)), overrides.get(id)
+        items = current[id].itemised(choice) if id in current else []
+        found[id] = Remark(items, choice.comment, _override(override))
+    return Remarks(found, _override(seen.final))
+
+
+def _override(stored: StoredOverride | None) -> Override | None:
+    return Override(stored.mark, stored.reason) if stored else None
 
 
 def history(session: Session, terms: Terms, owner: Standing, viewer: User) -> list[View]:
@@ -84,6 +165,6 @@ def progress(session: Session, seen: View) -> tuple[int | None, str]:
         return None, "It could not be read, so it has no mark and uses no attempt."
     if seen.held:
         return None, "Handed in. Marks are held until the staff release them."
-    if run.score is None:
+    if seen.mark is None:
         return None, "Your upload is safely stored, but the grader could not finish it."
     return None, "The public checks have run." if seen.submission.dry_run else "Graded."

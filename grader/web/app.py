@@ -5,9 +5,22 @@ from fastapi import Depends, FastAPI
 from grader.service.core import Service
 from grader.web import middleware, problems
 from grader.web.access import refuse_forgeries
-from grader.web.routes import api, operations, people, sign_in, staff, staff_api, student
+from grader.web.routes import (
+    api,
+    marking,
+    moderation,
+    operations,
+    people,
+    regrade,
+    sign_in,
+    staff,
+    staff_api,
+    student,
+    transfer,
+)
 
-PAGES = [student.router, sign_in.router, staff.router, people.router, operations.assets]
+_WITH_PAGES = student, sign_in, staff, people, marking, moderation, regrade, transfer
+PAGES = [*(module.router for module in _WITH_PAGES), operations.assets]
 
 
 def create_app(service: Service) -> FastAPI:

@@ -25,10 +25,14 @@ REQUEST_SECONDS = Histogram("grader_request_seconds", "Time to answer", ["route"
 # The margin is for the form's own framing.
 _MAX_WITH_FILES = MAX_UPLOAD_BYTES + 2**16
 _MAX_WITHOUT_FILES = 2**20
+MAX_DOWNLOAD_BYTES = 4 * 2**30
+# A form is read before anyone's role is, so the cookie says who may send a class's download.
+MAY_IMPORT = "may_import"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "connect-src 'self'; frame-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -91,6 +95,11 @@ def _limited(request: Request, receive: Receive) -> Receive:
     has_files = request.headers.get("content-type", "").lower().startswith("multipart/")
     limit = _MAX_WITH_FILES if has_files else _MAX_WITHOUT_FILES
     refusal = HTTPException(413, TOO_LARGE if has_files else "The request is larger than 1 MB.")
+    if has_files and request.scope["path"].endswith("/import") and request.session.get(MAY_IMPORT):
+        limit = MAX_DOWNLOAD_BYTES
+        refusal = HTTPException(
+            413, f"The download is over {limit // 2**30} GB. Split it in parts."
+        )
     declared, received = request.headers.get("content-length", ""), 0
 
     async def receive_within_limit() -> Message:

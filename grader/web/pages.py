@@ -1,6 +1,7 @@
 """Making responses: pages, redirects and downloads."""
 
 import re
+from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from urllib.parse import quote
 from zoneinfo import available_timezones
 
 from fastapi import Request
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from fastapi.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from markupsafe import Markup
 
 from grader.policy import Policy
@@ -17,6 +18,7 @@ from grader.reports.pages import environment
 from grader.service.standing import REFUSAL
 from grader.service.tables import now
 from grader.submission.files import MAX_UPLOAD_BYTES
+from grader.web import links
 from grader.web.access import csrf_token
 
 
@@ -41,6 +43,7 @@ _TEMPLATES = environment(Path(__file__).parent / "html")
 _TEMPLATES.filters.update(when=_when, for_input=_for_input, counted=counted)
 _TEMPLATES.globals.update(
     now=now,
+    links=links,
     timezones=cache(available_timezones),
     MAX_UPLOAD_BYTES=MAX_UPLOAD_BYTES,
     REFUSAL=REFUSAL,
@@ -65,10 +68,11 @@ def redirect(request: Request, path: str, done: str = "") -> RedirectResponse:
     return RedirectResponse(path, 303)
 
 
-def download(name: str, data: bytes) -> Response:
+def download(name: str, data: bytes | Iterator[bytes]) -> Response:
     ascii_name = re.sub(r"[^\w .()-]", "_", name, flags=re.ASCII)
     disposition = f"attachment; filename=\"{ascii_name}\"; filename*=UTF-8''{quote(name, safe='')}"
-    return Response(
+    respond: Any = Response if isinstance(data, bytes) else StreamingResponse
+    return respond(
         data, media_type="application/octet-stream", headers={"Content-Disposition": disposition}
     )
 

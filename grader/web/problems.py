@@ -15,6 +15,7 @@ from starlette.exceptions import HTTPException
 from grader.errors import GraderError
 from grader.lms.table import BadTable
 from grader.service import errors
+from grader.service.rubrics import Outdated
 from grader.web.pages import page
 
 log = structlog.get_logger()
@@ -23,6 +24,7 @@ _STATUSES = {
     errors.NotSignedIn: 401,
     errors.NotAllowed: 403,
     errors.NotFound: 404,
+    Outdated: 409,
     errors.Invalid: 422,
     BadTable: 422,
     errors.TooMany: 429,

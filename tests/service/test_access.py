@@ -2,9 +2,12 @@
 
 import pytest
 from fastapi.routing import iter_route_contexts
+from service.harness import RULES as RULES_OF_FILES
 from service.harness import SOLVED, UPLOADS, hand_in, only_on, upload, work
+from service.marking_course import STAFF_PAGES, write_marking_course
 from sqlalchemy import update
 
+from grader.reports.exports import stream_zip
 from grader.service.tables import Token, TokenKind, now
 
 INSTRUCTOR = {"teacher"}
@@ -18,6 +21,15 @@ CLASS_LIST = {"files": {"file": ("roster.csv", b"email\nnew@example.edu")}}
 EXTENSION = {"student": "ada@example.edu", "reason": "ill", "extra_attempts": 1}
 PENALTY = {"finding_percent": {"cell-added": 5}}
 WAIVER = {"data": {"code": "cell-added", "reason": "fine"}}
+BY_HAND = {"params": {"question": "Q3"}}
+OVERRIDE = {"data": {"question": "Q1", "mark": 1, "reason": "fair"}}
+TIME = {"handed_in": "2026-03-02T10:00", "reason": "email"}
+SHEET = {"files": {"sheet": ("g.csv", b"Identifier,Grade\nParticipant 1,")}}
+
+
+def _zipped():
+    return b"".join(stream_zip([("bo@example.edu.ipynb", SOLVED)]))
+
 
 # Who may, and a request that works for them. {id} is a submission of ada's, and {user_id} is hers.
 RULES = {
@@ -62,6 +74,44 @@ RULES = {
     ),
     "POST /staff/submissions/{id}/waivers": (INSTRUCTOR, WAIVER),
     "POST /staff/submissions/{id}/waivers/withdraw": (INSTRUCTOR, WAIVER),
+    "GET /staff/static/{file}": (EVERYONE, {"url": "/staff/static/staff.css"}),
+    "GET /staff/assignments/{name}/marking": (STAFF, {}),
+    "GET /staff/assignments/{name}/question": (STAFF, BY_HAND),
+    "GET /staff/assignments/{name}/gallery": (STAFF, BY_HAND),
+    "POST /staff/assignments/{name}/question/rubric": (STAFF, BY_HAND | {"data": {"revision": 0}}),
+    "POST /staff/assignments/{name}/question/next": (STAFF, BY_HAND),
+    "POST /staff/assignments/{name}/question/names": (STAFF, BY_HAND | {"data": {"shown": "true"}}),
+    "GET /staff/submissions/{id}/marking": (STAFF, BY_HAND),
+    "POST /staff/submissions/{id}/marking": (STAFF, BY_HAND | {"data": {"revision": 0}}),
+    "GET /staff/submissions/{id}/pdfs/{position}": (STAFF, {}),
+    "POST /staff/assignments/{name}/students/{user_id}/mark": (INSTRUCTOR, OVERRIDE),
+    "POST /staff/submissions/{id}/override": (INSTRUCTOR, OVERRIDE),
+    "POST /staff/submissions/{id}/accept": (INSTRUCTOR, {}),
+    "POST /staff/submissions/{id}/time": (INSTRUCTOR, {"data": TIME}),
+    "POST /submissions/{id}/queries": ({"ada"}, {"data": {"text": "Why?"}}),
+    "POST /staff/submissions/{id}/answers": (STAFF, {"data": {"text": "Because."}}),
+    "GET /staff/assignments/{name}/queries": (STAFF, {}),
+    "POST /staff/assignments/{name}/queries": (INSTRUCTOR, {"data": {"closed": "false"}}),
+    "GET /staff/assignments/{name}/history": (INSTRUCTOR, {}),
+    "GET /staff/assignments/{name}/regrade": (INSTRUCTOR, {}),
+    "POST /staff/assignments/{name}/regrade": (INSTRUCTOR, {}),
+    "POST /staff/assignments/{name}/regrade/apply": (INSTRUCTOR, {"data": {"token": "old"}}),
+    "GET /staff/submissions/{id}/replay": (INSTRUCTOR, {}),
+    "GET /staff/assignments/{name}/similarity": (STAFF, {}),
+    "POST /staff/assignments/{name}/similarity": (STAFF, {}),
+    "GET /staff/submissions/{id}/beside/{other}": (STAFF, {}),
+    "GET /staff/assignments/{name}/transfer": (STAFF, {}),
+    "GET /staff/assignments/{name}/marks.csv": (STAFF, {}),
+    "GET /staff/assignments/{name}/feedback.zip": (STAFF, {}),
+    "POST /staff/assignments/{name}/import": (
+        INSTRUCTOR,
+        {"files": {"file": ("c.zip", _zipped())}},
+    ),
+    "POST /staff/assignments/{name}/sheet": (INSTRUCTOR, SHEET),
+    "POST /staff/assignments/{name}/students/{user_id}/submissions": (
+        INSTRUCTOR,
+        FILE | {"data": TIME},
+    ),
     "GET /staff/roster": (INSTRUCTOR, {}),
     "POST /staff/roster": (INSTRUCTOR, CLASS_LIST),
     "POST /staff/roster/links": (INSTRUCTOR, {}),
@@ -71,17 +121,29 @@ RULES = {
 }
 
 
+PLACES = {"name": "tiny", "id": "0", "other": "0", "user_id": 1, "position": 0, "file": ""}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    return write_marking_course(tmp_path_factory.mktemp("access"), settings=RULES_OF_FILES)
+
+
 @pytest.fixture
-def send(site, ada):
-    id = hand_in(ada, work(added=["x = 1"]))
+def send(site, ada, teacher):
+    files = [("file", ("tiny.ipynb", work(added=["x = 1"]))), ("file", ("a.pdf", b"%PDF-1.4"))]
+    user_id = site.user("ada").id
+    teacher.post(f"{STAFF_PAGES}/students/{user_id}/submissions", files=files, data=TIME)
+    id = ada.get(UPLOADS).json()[0]["id"]
     site.grade()
+    teacher.put("/api/assignments/tiny/release", json={"released": True})
+    ada.post(f"/submissions/{id}/queries", data={"text": "Really?"})
 
     def send(client, route):
         method, pattern = route.split()
-        site.client("teacher").put("/api/assignments/tiny/policy", json=PENALTY)
+        teacher.put("/api/assignments/tiny/policy", json=PENALTY)
         secret = site.token("bo", TokenKind.LINK)
-        user_id = site.user("ada").id
-        path = pattern.format(name="tiny", id=id, user_id=user_id, position=0, secret=secret)
+        path = pattern.format(**PLACES | {"id": id, "other": id, "user_id": user_id}, secret=secret)
         return client.request(method, **{"url": path} | RULES[route][1])
 
     return send
@@ -99,9 +161,12 @@ def test_every_route_has_a_rule(site):
 
 @pytest.mark.parametrize("who", [None, "ada", "bo", "marker", "teacher"])
 def test_each_role_reaches_just_its_own_routes(site, send, who):
+    client = site.client(who)
     for route, (allowed, _) in RULES.items():
-        response = send(site.client(who), route)
-        expected = (200, 202, 204, 303) if who in allowed else (401, 403, 404)
+        response = send(client, route)
+        if "/sign-" in route:
+            client = site.client(who)
+        expected = (200, 202, 204, 303, 409) if who in allowed else (401, 403, 404)
         assert response.status_code in expected, route
         assert "default-src 'none'" in response.headers["content-security-policy"]
         if who in (None, "bo"):
@@ -109,9 +174,9 @@ def test_each_role_reaches_just_its_own_routes(site, send, who):
 
 
 def test_a_cookie_alone_changes_nothing(site, send):
+    client = site.client("teacher")
+    del client.headers["X-CSRF-Token"]
     for route in [route for route in RULES if not route.startswith("GET")]:
-        client = site.client("teacher")
-        del client.headers["X-CSRF-Token"]
         assert send(client, route).status_code == 403, route
 
 
@@ -124,7 +189,7 @@ def test_practice_mode_opens_nothing_of_the_staffs(practice):
     for route, (allowed, request) in RULES.items():
         if allowed <= STAFF and allowed:
             method, pattern = route.split()
-            path = pattern.format(name="tiny", id="0", user_id=1)
+            path = pattern.format(**PLACES)
             assert practice.client().request(method, path, **request).status_code == 401, route
 
 

@@ -114,10 +114,11 @@ def test_a_course_from_roster_to_marks(browser, page, course, tmp_path):
             expect(student.locator("#outcome")).to_contain_text(text)
         inspect(student, "marks")
 
+        page.get_by_role("row", name="Student A").get_by_role("link").click()
         press(page, "Student A")
         inspect(page, "student")
         press(page, "Attempt 1")
-        page.get_by_label("Reason").fill("The network was down")
+        page.get_by_label("Reason (the").fill("The network was down")
         inspect(page, "waiver")
         press(page, "Waive")
         student.reload()

@@ -2,6 +2,7 @@ from typing import Any, Literal
 
 from alembic import context
 
+from grader.service import marking_tables  # noqa: F401 (it adds its tables to the metadata)
 from grader.service.tables import Moment, Table
 
 

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from grader.model import Finding, Marks
+from grader.model import Finding, Marks, Result
 from grader.policy import Penalty, Policy
 from grader.service import intake, standing, viewing
 from grader.service.tables import State, Submission
@@ -45,6 +45,12 @@ class Receipt(BaseModel):
     findings: list[Finding]
 
 
+class Remarked(BaseModel):
+    rubric: list[tuple[str, float]] = Field(description="The items chosen, with their marks.")
+    comment: str
+    override: str | None = Field(description="Why staff set this mark outright.")
+
+
 class Progress(Receipt):
     state: State
     place: int | None = Field(description="In the queue, from 1.")
@@ -54,7 +60,8 @@ class Progress(Receipt):
     counts: bool | None
     result: dict[str, Any] | None = Field(description="As from grade-one --json.")
     penalties: list[Penalty]
-    mark: Marks | None = Field(description="The result's score after penalties.")
+    mark: Marks | None = Field(description="The result's score after penalties, or the staff's.")
+    remarks: dict[str, Remarked] = Field(description="The staff's marking, by question.")
 
 
 @router.get("/assignments")
@@ -97,7 +104,7 @@ def own_submissions(service: TheService, user: SignedIn, name: str) -> list[Prog
     """The caller's own, newest first."""
     with service.database.read() as session:
         terms = terms_of(session, service.assignment(name))
-        own = standing.of_user(session, terms, user.id)
+        own = standing.of_user(session, terms, user.id, user.is_staff)
         return [_progress(session, seen) for seen in viewing.history(session, terms, own, user)]
 
 
@@ -124,7 +131,24 @@ def _progress(session: Session, seen: viewing.View) -> Progress:
         held=seen.held,
         refused=seen.attempt.refused,
         counts=seen.counts,
-        result=(submission.run.summary or {}) | owner if shown else None,
+        result=_result(seen) | owner if shown else None,
         penalties=seen.attempt.penalties if shown else [],
-        mark=seen.attempt.mark if shown else None,
+        mark=seen.mark if shown else None,
+        remarks=_remarks(session, seen) if shown else {},
     )
+
+
+def _result(seen: viewing.View) -> dict[str, Any]:
+    own = Result.model_validate(seen.submission.run.summary)
+    return viewing.with_staff_marks(own, seen).for_student()
+
+
+def _remarks(session: Session, seen: viewing.View) -> dict[str, Remarked]:
+    return {
+        id: Remarked(
+            rubric=each.items,
+            comment=each.comment,
+            override=each.override.reason if each.override else None,
+        )
+        for id, each in viewing.remarks(session, seen).questions.items()
+    }

@@ -23,12 +23,15 @@ router = APIRouter(
 class StudentMark(BaseModel):
     login: str
     name: str
-    status: str = Field(description="graded, needs_review, waiting, unreadable, refused or missing")
+    status: str = Field(
+        description="graded, to_mark, needs_review, waiting, unreadable, refused or missing"
+    )
     submission: str | None = Field(description="The id of the attempt that counts.")
     score: Marks | None
     penalties: list[Penalty]
-    mark: Marks | None = Field(description="The score after penalties.")
+    mark: Marks | None = Field(description="The score after penalties, or the staff's own.")
     stale: bool = Field(description="The tests have changed since it was graded.")
+    to_mark: list[str] = Field(description="The questions that the score still leaves out.")
 
 
 class Release(BaseModel):
@@ -48,7 +51,7 @@ def marks(service: TheService, _: Staff, name: str) -> list[StudentMark]:
     rows = []
     with service.database.read() as session:
         current = terms.terms_of(session, service.assignment(name))
-        for student, theirs in standing.of_class(session, current):
+        for student, theirs in standing.Class(session, current).rows:
             counted = theirs.counted
             rows.append(
                 StudentMark(
@@ -58,8 +61,9 @@ def marks(service: TheService, _: Staff, name: str) -> list[StudentMark]:
                     submission=counted.entry.id if counted else None,
                     score=counted.score if counted else None,
                     penalties=counted.penalties if counted else [],
-                    mark=counted.mark if counted else None,
-                    stale=counted.is_stale(current) if counted else False,
+                    mark=theirs.mark,
+                    stale=theirs.is_stale(current),
+                    to_mark=counted.to_mark if counted and not theirs.final else [],
                 )
             )
     return rows

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from grader.authoring.release import student_files
 from grader.errors import GraderError
 from grader.reports.exports import write_zip
-from grader.service import intake, runs, standing, uploads, viewing
+from grader.service import intake, queries, standing, uploads, viewing
 from grader.service.core import Service
 from grader.service.errors import NotFound
 from grader.service.standing import Standing
@@ -85,15 +85,25 @@ def hand_in(
 
 
 @router.get("/submissions/{id}")
-def submission(request: Request, service: TheService, user: Uploader, id: str) -> Response:
+def submission(
+    request: Request, service: TheService, user: Uploader, id: str, question: str = ""
+) -> Response:
     with service.database.read() as session:
         seen = viewing.view(service, session, user, id)
-        result = None
-        if seen.shows_result:
-            result = runs.result_of(session, seen.submission.run)
-            result = result.model_copy(update={"score": seen.attempt.mark})
-        _, progress = viewing.progress(session, seen)
-        return page(request, "receipt.html", seen=seen, result=result, progress=progress)
+        result, remarks = (
+            viewing.marked_result(session, seen) if seen.shows_result else (None, None)
+        )
+        return page(
+            *(request, "receipt.html", 200),
+            seen=seen,
+            result=result,
+            remarks=remarks,
+            progress=viewing.progress(session, seen)[1],
+            pdfs=viewing.pdfs_of(session, seen.submission) if seen.staff else {},
+            threads=queries.of_submission(session, seen),
+            may_query=not seen.staff and not queries.why_not(session, seen),
+            here=question,
+        )
 
 
 @router.get("/submissions/{id}/files/{position}")
@@ -123,7 +133,9 @@ def _home(
 
 
 def _standing(session: Session, terms: Terms, user: User | None) -> Standing:
-    return standing.of_user(session, terms, user.id) if user else Standing(terms.policy, None, [])
+    if user is None:
+        return Standing(terms.policy, None, [])
+    return standing.of_user(session, terms, user.id, user.is_staff)
 
 
 def _remembered(request: Request, service: Service, session: Session) -> list[viewing.View]:

@@ -54,6 +54,11 @@ async function follow(progress) {
 
 document.querySelectorAll("[data-max-bytes]").forEach(acceptDrops);
 document.querySelectorAll("[data-poll]").forEach(follow);
+for (const form of document.querySelectorAll("[data-busy]")) {
+  const status = Object.assign(document.createElement("p"), { role: "status", className: "muted" });
+  form.append(status);
+  form.addEventListener("submit", () => (status.textContent = form.dataset.busy));
+}
 for (const input of document.querySelectorAll("[data-own-zone]")) {
   input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

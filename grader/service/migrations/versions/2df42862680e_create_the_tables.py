@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "6dbc804f3deb"
+revision = "2df42862680e"
 down_revision = None
 
 
@@ -23,10 +23,30 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("sha256", name=op.f("pk_blobs")),
     )
     op.create_table(
+        "comparisons",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("compared", sa.Integer(), nullable=False),
+        sa.Column("pairs", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_comparisons")),
+    )
+    with op.batch_alter_table("comparisons", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_comparisons_assignment"), ["assignment"], unique=False)
+
+    op.create_table(
         "facts",
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("value", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_facts")),
+    )
+    op.create_table(
+        "rubrics",
+        sa.Column("assignment", sa.String(), nullable=False),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("items", sa.JSON(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("assignment", "question", name=op.f("pk_rubrics")),
     )
     op.create_table(
         "uploads",
@@ -55,6 +75,16 @@ def upgrade() -> None:
         sa.UniqueConstraint("login", name=op.f("uq_users_login")),
     )
     op.create_table(
+        "editions",
+        sa.Column("assignment", sa.String(), nullable=False),
+        sa.Column("version", sa.String(), nullable=False),
+        sa.Column("fingerprint", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["fingerprint"], ["uploads.fingerprint"], name=op.f("fk_editions_fingerprint")
+        ),
+        sa.PrimaryKeyConstraint("assignment", "version", name=op.f("pk_editions")),
+    )
+    op.create_table(
         "events",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
@@ -79,6 +109,55 @@ def upgrade() -> None:
         sa.Column("reason", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_extensions_user_id")),
         sa.PrimaryKeyConstraint("assignment", "user_id", name=op.f("pk_extensions")),
+    )
+    op.create_table(
+        "hand_marks",
+        sa.Column("assignment", sa.String(), nullable=False),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("checksum", sa.String(), nullable=False),
+        sa.Column("items", sa.String(), nullable=False),
+        sa.Column("extra", sa.Double(), nullable=True),
+        sa.Column("comment", sa.String(), nullable=False),
+        sa.Column("marker_id", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["marker_id"], ["users.id"], name=op.f("fk_hand_marks_marker_id")),
+        sa.PrimaryKeyConstraint("assignment", "question", "checksum", name=op.f("pk_hand_marks")),
+    )
+    with op.batch_alter_table("hand_marks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_hand_marks_checksum"), ["checksum"], unique=False)
+
+    op.create_table(
+        "leases",
+        sa.Column("assignment", sa.String(), nullable=False),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("marker_id", sa.Integer(), nullable=False),
+        sa.Column("checksum", sa.String(), nullable=False),
+        sa.Column("until", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["marker_id"], ["users.id"], name=op.f("fk_leases_marker_id")),
+        sa.PrimaryKeyConstraint("assignment", "question", "marker_id", name=op.f("pk_leases")),
+    )
+    op.create_table(
+        "overrides",
+        sa.Column("assignment", sa.String(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("checksum", sa.String(), nullable=False),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("mark", sa.Double(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_overrides_user_id")),
+        sa.PrimaryKeyConstraint(
+            "assignment", "user_id", "checksum", "question", name=op.f("pk_overrides")
+        ),
+    )
+    op.create_table(
+        "reviews",
+        sa.Column("assignment", sa.String(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("checksum", sa.String(), nullable=False),
+        sa.Column("finding_codes", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_reviews_user_id")),
+        sa.PrimaryKeyConstraint("assignment", "user_id", "checksum", name=op.f("pk_reviews")),
     )
     op.create_table(
         "runs",
@@ -182,6 +261,42 @@ def upgrade() -> None:
             batch_op.f("ix_submissions_user_id_assignment"), ["user_id", "assignment"], unique=False
         )
 
+    op.create_table(
+        "messages",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.String(), nullable=False),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("from_staff", sa.Boolean(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name=op.f("fk_messages_author_id")),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_messages_submission_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_messages")),
+    )
+    with op.batch_alter_table("messages", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_messages_submission_id"), ["submission_id"], unique=False
+        )
+
+    op.create_table(
+        "origins",
+        sa.Column("submission_id", sa.String(), nullable=False),
+        sa.Column("label", sa.String(), nullable=False),
+        sa.Column("system", sa.String(), nullable=True),
+        sa.Column("lms_id", sa.String(), nullable=False),
+        sa.Column("doubtful", sa.Boolean(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("stamp", sa.String(), nullable=False),
+        sa.Column("late", sa.Boolean(), nullable=True),
+        sa.Column("stated", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_origins_submission_id")
+        ),
+        sa.PrimaryKeyConstraint("submission_id", name=op.f("pk_origins")),
+    )
     op.create_table(
         "waivers",
         sa.Column("submission_id", sa.String(), nullable=False),
