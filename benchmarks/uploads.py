@@ -30,13 +30,8 @@ class Night:
         self.data = data
         self.client = httpx2.Client(timeout=120, trust_env=False)
         logins = [f"student{number}" for number in range(students + 1)]
-        people = roster.read_roster("class.csv", "\n".join(["login", *logins]).encode())
-        database = Database.in_file(Config(data=data).database_file)
-        with closing(database), database.write() as session:
-            roster.enrol(session, None, people)
-            users = [accounts.find(session, login) for login in logins]
-            self.tokens = [accounts.issue(session, user, TokenKind.API) for user in users]
-        self.notebooks = [_distinct_notebook(login) for login in logins]
+        self.tokens = enrol(Config(data=data), logins)
+        self.notebooks = [distinct_notebook(login) for login in logins]
         self.receipts: dict[int, str] = {}
         self.seconds: dict[int, float] = {}
         self.kill_after = 0
@@ -80,7 +75,16 @@ class Night:
         return False
 
 
-def _distinct_notebook(login: str) -> bytes:
+def enrol(config: Config, logins: list[str]) -> list[str]:
+    """Returns each student's API token."""
+    people = roster.read_roster("class.csv", "\n".join(["login", *logins]).encode())
+    with closing(Database.of(config)) as database, database.write() as session:
+        roster.enrol(session, None, people)
+        users = [accounts.find(session, login) for login in logins]
+        return [accounts.issue(session, user, TokenKind.API) for user in users]
+
+
+def distinct_notebook(login: str) -> bytes:
     solved = json.loads((ROOT / "examples/ca1.ipynb").read_bytes())
     for cell in solved["cells"]:
         if "def " in (source := "".join(cell["source"])):

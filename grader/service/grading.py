@@ -73,7 +73,7 @@ class Bench:
 
         def settle(result: model.Result | None) -> None:
             # The stop itself may be the fault.
-            if result is None or (result.score is None and self.stopping.is_set()):
+            if result is None or (self.stopping.is_set() and _is_fault(result)):
                 self.write(partial(runs.release, held=held))
             elif self.write(partial(runs.record, held=held, result=result)):
                 seconds = round(time.monotonic() - started, 3)
@@ -149,6 +149,10 @@ class Bench:
             except Exception as error:
                 if not self.stopping.is_set():
                     log.error("cannot grade", assignment=name, error=str(error))
+
+
+def _is_fault(result: model.Result) -> bool:
+    return any(finding.code == "grader-fault" for finding in result.findings)
 
 
 def _fault(held: runs.Claim, detail: str) -> model.Result:

@@ -1,3 +1,4 @@
+import os
 from collections import defaultdict
 
 import pytest
@@ -15,6 +16,12 @@ def course(tmp_path_factory):
 def postgres():
     with Postgres() as server:
         yield server
+
+
+@pytest.fixture(autouse=True)
+def keep_priority(monkeypatch):
+    """Workers would leave the engine that all tests share running at a low one."""
+    monkeypatch.setattr(os, "nice", lambda _: 0)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

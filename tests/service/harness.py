@@ -1,5 +1,6 @@
 """The service inside the test's own process, and as the real command."""
 
+import json
 import re
 import signal
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 from starlette.testclient import TestClient
 from support import DOUBLE, QUADRUPLE, cell, notebook
 
+from grader.cli import main
 from grader.course import find_course
 from grader.service import accounts, grading, intake, roster, runs
 from grader.service.config import Config
@@ -63,12 +65,16 @@ def look(client, id):
     return client.get(f"/api/submissions/{id}").raise_for_status().json()
 
 
-def until_done(client, id):
-    deadline = time.monotonic() + 120
-    while (seen := look(client, id))["state"] != "done":
-        assert time.monotonic() < deadline, seen
+def until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"It has not happened in {seconds} seconds."
         time.sleep(0.05)
-    return seen
+    return found
+
+
+def until_done(client, id):
+    return until(lambda: (seen := look(client, id))["state"] == "done" and seen)
 
 
 class Site:
@@ -124,20 +130,21 @@ def command(*arguments):
     return [sys.executable, "-m", "grader.cli", *map(str, arguments)]
 
 
-class Server:
-    def __init__(self, data, *options):
-        self.log = data.with_suffix(".log")
-        with self.log.open("a") as log:
+def grader(*arguments):
+    return main(list(map(str, arguments)))
+
+
+class Process:
+    """A command that has printed its greeting and goes on running."""
+
+    def __init__(self, log, arguments):
+        self.log = log
+        with log.open("a") as file:
             self.process = subprocess.Popen(
-                command("serve", "--data", data, "--port", 0, *options),
-                stdout=subprocess.PIPE,
-                stderr=log,
+                arguments, stdout=subprocess.PIPE, stderr=file, start_new_session=True
             )
         self.greeting = self.process.stdout.read1().decode()
-        assert self.greeting, self.log.read_text()
-        self.url, *links = re.findall(r"http://\S+", self.greeting)
-        self.link = links[0] if links else None
-        self.client = httpx2.Client(base_url=self.url, timeout=60, trust_env=False)
+        assert self.greeting, log.read_text()
 
     def __enter__(self):
         return self
@@ -147,6 +154,23 @@ class Server:
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
-        self.client.close()
         self.process.stdout.close()
         return self.process.wait(60)
+
+    def graded(self):
+        """The runs that its log says it recorded."""
+        lines = map(json.loads, self.log.read_text().splitlines())
+        return [line["run"] for line in lines if line["event"] == "graded"]
+
+
+class Server(Process):
+    def __init__(self, data, *options):
+        serve = command("serve", "--data", data, "--port", 0, *options)
+        super().__init__(data.with_suffix(".log"), serve)
+        self.url, *links = re.findall(r"http://\S+", self.greeting)
+        self.link = links[0] if links else None
+        self.client = httpx2.Client(base_url=self.url, timeout=60, trust_env=False)
+
+    def stop(self, how=signal.SIGTERM):
+        self.client.close()
+        return super().stop(how)

@@ -1,6 +1,5 @@
 """The real commands: starting, being killed, and backing up."""
 
-import json
 import signal
 import sqlite3
 import subprocess
@@ -12,14 +11,9 @@ from types import SimpleNamespace
 import httpx2
 import psutil
 import pytest
-from service.harness import ROSTER, Server, command, hand_in, look, until_done, work
+from service.harness import ROSTER, Server, command, grader, hand_in, look, until_done, work
 
-from grader.cli import main
 from grader.web.server import network_file_system
-
-
-def grader(*arguments):
-    return main(list(map(str, arguments)))
 
 
 def test_every_receipt_outlives_a_kill(course, tmp_path):
@@ -47,8 +41,7 @@ def test_every_receipt_outlives_a_kill(course, tmp_path):
         assert second.stop() == 0
     alive = psutil.wait_procs(children, timeout=20)[1]
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
-    lines = [json.loads(line) for line in second.log.read_text().splitlines()]
-    graded = [line["run"] for line in lines if line["event"] == "graded"]
+    graded = second.graded()
     assert len(graded) == len(set(graded)) >= len(receipts) - 2
 
 
