@@ -4,9 +4,10 @@ import base64
 import functools
 import io
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 import numpy as np
 
@@ -24,18 +25,18 @@ class Figures:
         self.cell: str | None = None
         # A set that keeps its order, so that a regrade lists figures the same way.
         self._closed: WeakKeyDictionary[Any, None] = WeakKeyDictionary()
+        self._new: list[Any] = []
+        self._saved: WeakSet[Any] = WeakSet()
 
     def watch(self) -> None:
         import matplotlib.pyplot as plt
         from matplotlib.backend_bases import FigureManagerBase
+        from matplotlib.figure import Figure
 
-        destroy = FigureManagerBase.destroy
-
-        def record_and_destroy(manager: Any) -> None:
-            self._record(manager.canvas.figure)
-            destroy(manager)
-
-        FigureManagerBase.destroy = record_and_destroy  # type: ignore[assignment]
+        _before(Figure, "__init__", self._new.append)
+        _before(Figure, "savefig", self._saved.add)
+        _before(Figure, "clear", self._record_if_saved)
+        _before(FigureManagerBase, "destroy", lambda manager: self._record(manager.canvas.figure))
         FigureManagerBase.show = lambda self: None  # type: ignore[method-assign]
         plt.show = lambda *_, **__: self.show()
         _note_boxes()
@@ -44,14 +45,24 @@ class Figures:
         """Closes the open figures, as a notebook does when it shows them."""
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
+        # Those made without pyplot are never closed.
+        while self._new:
+            # One whose constructor raised has no axes.
+            if getattr(figure := self._new.pop(0), "axes", None):
+                self._record(figure)
         # A cell may draw on an earlier cell's axes, though their figure is closed by then.
         for figure in list(self._closed) if self.cell is not None else ():
             if figure.stale:
                 self._record(figure)
 
+    def _record_if_saved(self, figure: Any) -> None:
+        if figure in self._saved:
+            self._record(figure)
+
     def _record(self, figure: Any) -> None:
         # First, so that a figure which cannot be described is not tried again after every cell.
         figure.stale, self._closed[figure] = False, None
+        self._new[:] = [other for other in self._new if other is not figure]
         drawn = self.drawn.setdefault(self.cell, [])
         if len(drawn) < MAX_AXES:
             new = [_describe(axes) for axes in figure.axes if axes.get_label() != "<colorbar>"]
@@ -67,6 +78,18 @@ class Figures:
                 )
                 self._outputs.display({"image/png": base64.b64encode(picture.getvalue()).decode()})
         figure.stale = False
+        self._saved.discard(figure)
+
+
+def _before(owner: type, name: str, note: Callable[[Any], object]) -> None:
+    method = getattr(owner, name)
+
+    @functools.wraps(method)
+    def noted(instance: Any, *arguments: Any, **keywords: Any) -> Any:
+        note(instance)
+        return method(instance, *arguments, **keywords)
+
+    setattr(owner, name, noted)
 
 
 def _note_boxes() -> None:
@@ -92,9 +115,11 @@ def _describe(axes: Any) -> dict[str, Any]:
 
     lines, scatters = [], []
     for line in filter(_visible, axes.lines):
-        if line.get_linestyle() != "None":
+        marked = line.get_marker() not in ("None", "none", "", " ", None)
+        joined = line.get_linestyle() != "None" and line.get_linewidth() > 0
+        if joined and not (marked and len(line.get_xydata()) == 1):
             lines.append(_series(line, _points_on(line, axes), [to_rgba(line.get_color())]))
-        elif line.get_marker() not in ("None", "none", "", " ", None):
+        elif marked:
             face = to_rgba(line.get_markerfacecolor())
             colour = face if face[3] else to_rgba(line.get_markeredgecolor())
             scatters.append(_series(line, line.get_xydata(), [colour]))

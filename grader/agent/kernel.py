@@ -77,7 +77,7 @@ async def _serve(interpreter: Interpreter, request: dict[str, Any], door: socket
         iopub_socket=iopub,
         log=logging.Logger("kernel"),
     )
-    if ipykernel.version_info < (7,):
+    if ipykernel.version_info < (7,):  # type: ignore[attr-defined]
         # These will not start without one, though nothing is ever sent to it.
         kernel.control_stream = ZMQStream(context.socket(zmq.ROUTER))
     kernel.interpreter, kernel.door = interpreter, door

@@ -205,6 +205,32 @@ assert len(np.unique(axes.scatters[0].colours, axis=0)) == 8"""
     assert (verdict.outcome, verdict.detail) == ("passed", "")
 
 
+@pytest.fixture(scope="module")
+def drawing(tmp_path_factory):
+    body = """\
+student.double([1, 2])
+drawn = [list(p) for axes in figures(student) for series in axes.scatters for p in series.points]
+assert drawn == [[1, 1], [2, 2]]"""
+    folder = tmp_path_factory.mktemp("drawing")
+    return with_one_test(folder, body, setup="import matplotlib.pyplot as plt")
+
+
+@pytest.mark.parametrize(
+    ("code", "marks"),
+    [
+        ("plt.plot(x, x, marker='o', linewidth=0)", 1),
+        ("[plt.plot(each, each, marker='o') for each in x]", 1),
+        ("plt.Figure().subplots().scatter(x, x)", 1),
+        ("plt.scatter(x, x); plt.savefig('a.png'); plt.clf()", 1),
+        ("plt.scatter(x, x); plt.savefig('a.png'); plt.close()", 1),
+        ("plt.scatter(x, x); plt.clf()", 0),
+        ("plt.plot(x, x, marker='o')", 0),
+    ],
+)
+def test_each_way_to_draw_points_is_seen_once(engine, drawing, code, marks):
+    assert engine.grade(drawing, submission(f"def double(x): {code}")).score == marks
+
+
 def test_a_manual_question_has_no_mark_yet(engine, tmp_path):
     essay = '[[questions]]\nid = "Essay"\nmarks = 4\nmanual = true'
     result = engine.grade(assignment(tmp_path, settings=essay), submission(DOUBLE, QUADRUPLE))
