@@ -41,7 +41,9 @@ def fit_and_watch(student, log, X, y, size, **seed):
     keep(model.fit, X, y, **seed)
     fits = log()[before:]
     expect(fits, "fit should train clones of the base estimator.")
-    return model, fits
+    # A trial fit to all of X, say to count the classes, is not one of the models.
+    sampled = [fit for fit in fits if fit.sample_weight is not None or not np.array_equal(fit.X, X)]
+    return model, sampled or fits
 
 
 def rows_in(fit, X):
