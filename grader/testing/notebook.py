@@ -29,7 +29,7 @@ def printed(owner: Remote) -> str:
         for output in cell.outputs:
             shown = output.get("data", {})
             texts += [f"\n{text}\n" for kind, text in shown.items() if kind.startswith("text/")]
-            texts += [output["text"]] if output.get("name") == "stdout" else []
+            texts += [output.get("text", "")]
     return "".join(texts)
 
 

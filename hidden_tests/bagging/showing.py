@@ -20,7 +20,7 @@ def numbers_shown(student):
         # Two places are asked for, so 0.8 stands for 0.80.
         shown.append((float(text), min(rounding, 0.005)))
         if percent or "." in text:
-            shown.append((float(text) / 100, rounding / 100))
+            shown.append((float(text) / 100, min(rounding / 100, 0.005)))
     return shown
 
 

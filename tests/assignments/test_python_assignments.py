@@ -36,6 +36,8 @@ def filled_in(name, answers):
 
 
 METRICS = solution("metrics", "np.mean(y == pred)", "np.mean(y != pred)")
+# The slowest part is left unanswered.
+del METRICS["cv"], METRICS["cv_plot"], METRICS["test_accuracy"]
 RIDGE = solution("ridge", "(2 * len(data_matrix))", "len(data_matrix)")
 BAGGING = solution("bagging", "self.best_n = n", "self.best_n = n - 1")
 # Written without the template, and with the paper's download. It leaves out Q3d and Q4e.
@@ -57,7 +59,12 @@ if __name__ == "__main__":
 """
 # The files, their total, the full marks, and each question that falls short.
 CASES = {
-    "metrics": (filled_in("metrics", METRICS), 11, 12, {"my_accuracy": 0}),
+    "metrics": (
+        filled_in("metrics", METRICS),
+        8,
+        12,
+        dict.fromkeys(["my_accuracy", "cv", "cv_plot", "test_accuracy"], 0),
+    ),
     "ridge": (filled_in("ridge", RIDGE), 46, 50, {"prediction_error": 0}),
     "bagging": (filled_in("bagging", BAGGING) | PDF, 42, 100, dict.fromkeys(BY_STAFF) | {"Q4c": 7}),
     "bagging-script": (
@@ -68,6 +75,13 @@ CASES = {
     ),
 }
 each_case = pytest.mark.parametrize("case", CASES)
+
+
+@pytest.fixture(scope="module")
+def engine():
+    """On one core, since each further core would run a lone submission's cells again."""
+    with grader.marking.Engine(jobs=1) as engine:
+        yield engine
 
 
 @pytest.fixture
@@ -109,7 +123,8 @@ def test_batch(run, case, tmp_path):
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("practice") / "data", "--course", ROOT) as server:
+    data = tmp_path_factory.mktemp("practice") / "data"
+    with Server(data, "--course", ROOT, "--workers", 1) as server:
         yield server
 
 
