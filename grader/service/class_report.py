@@ -82,6 +82,12 @@ def _concerns(theirs: Standing, attempt: Attempt | None, own: Summary) -> list[t
         concerns.append((Concern.REVIEW, attempt.timing.doubt))
     if theirs.status == Status.NEEDS_REVIEW and settled and not attempt.timing.doubt:
         concerns.append((Concern.FAULT, "Another attempt has no mark, and it could be the best."))
+    if attempt.to_mark and any(
+        len(e.to_mark) < len(attempt.to_mark) for e in theirs.attempts if e.marks
+    ):
+        concerns.append(
+            (Concern.NOTE, "An earlier attempt was marked by hand, but this one counts.")
+        )
     last = theirs.attempts[-1]
     if attempt.number and not last.number:
         what = "was refused" if last.refused else "could not be read"

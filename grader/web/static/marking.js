@@ -79,3 +79,18 @@ for (const details of document.querySelectorAll("[data-remember]")) {
   details.open = sessionStorage.getItem(key) === "true";
   details.addEventListener("toggle", () => sessionStorage.setItem(key, details.open));
 }
+
+for (const input of document.querySelectorAll("[data-page]")) {
+  const frame = input.closest("details").getElementsByTagName("iframe");
+  const start = frame[0].src;
+  // A PDF viewer reads its page only when it loads.
+  const turn = () =>
+    frame[0].replaceWith(Object.assign(frame[0].cloneNode(), { src: `${start}&page=${input.value}` }));
+  input.parentElement.hidden = false;
+  input.value = localStorage.getItem(input.dataset.page) ?? 1;
+  if (input.value > 1) turn();
+  input.addEventListener("change", () => {
+    localStorage.setItem(input.dataset.page, input.value);
+    turn();
+  });
+}
