@@ -3,8 +3,10 @@
 Every edit here blanks lines and moves none, so a line number always means the student's own line.
 """
 
+import threading
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+
+from cachetools import LRUCache, cached
 
 from grader.submission import python_syntax, r_syntax
 from grader.submission.python_syntax import parse
@@ -14,18 +16,18 @@ __all__ = ["Statement", "parse"]
 
 _SYNTAXES = {"python": python_syntax, "r": r_syntax}
 _STUBS = ("NotImplementedError", "YOUR CODE HERE", 'stop("Not implemented")')
-_CACHED_CHARACTERS = 10_000
+_CACHE_BYTES, _STATEMENT_BYTES = 2**25, 250
 
 
 def statements(source: str, language: str = "python") -> tuple[Statement, ...]:
-    return (_cached if len(source) < _CACHED_CHARACTERS else _statements)(source, language)
+    return _parsed(source, language)[0]
 
 
-def _statements(source: str, language: str) -> tuple[Statement, ...]:
-    return tuple(_SYNTAXES[language].statements(source))
-
-
-_cached = lru_cache(maxsize=1024)(_statements)
+@cached(LRUCache(_CACHE_BYTES, getsizeof=lambda entry: entry[1]), lock=threading.Lock())
+def _parsed(source: str, language: str) -> tuple[tuple[Statement, ...], int]:
+    """With its weight in the cache, which has room for the largest notebook but not for a class."""
+    found = tuple(_SYNTAXES[language].statements(source))
+    return found, min(len(source) + _STATEMENT_BYTES * (1 + len(found)), _CACHE_BYTES * 7 // 8)
 
 
 def has_stub(source: str) -> bool:
