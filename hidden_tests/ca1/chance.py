@@ -48,7 +48,13 @@ def plausibly_with_replacement(counts):
 def plausibly_even(counts):
     """Could all those draws have been equally likely to pick any row?"""
     totals = counts.sum(axis=0)
-    return all(plausible_count(total, totals.sum(), 1 / len(totals)) for total in totals)
+    draws, share = totals.sum(), 1 / len(totals)
+    return (
+        plausible_count(totals.min(), draws, share)
+        and plausible_count(totals.max(), draws, share)
+        # Rounding a uniform number halves the chances of both ends, which shows best together.
+        and plausible_count(totals[0] + totals[-1], draws, 2 * share)
+    )
 
 
 def plausibly_fresh(counts):

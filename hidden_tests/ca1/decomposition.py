@@ -15,8 +15,9 @@ class Regressor:
 
     def __init__(self, rng, levels, whole_targets=False):
         self.X, self.y = rng.normal(size=(ROWS, 3)), rng.normal(5, 3, size=ROWS)
+        self._coarse = whole_targets
         if whole_targets:
-            self.y = self.y.astype(int)
+            self.y = self.y.astype(int) - 4
         self.levels, self.params = levels, np.array(list(levels))
         self._bias = rng.permutation(np.linspace(0.1, 1.38, ROWS) ** 2) * rng.choice([-1, 1], ROWS)
         self._noise = rng.normal(size=(499, ROWS)) * rng.permutation(np.linspace(0.5, 1.4, ROWS))
@@ -25,9 +26,9 @@ class Regressor:
     def predict(self, model, rows):
         level = self.levels.get(model.param, (1, 1)) if np.isscalar(model.param) else (1, 1)
         bias, spread = np.sqrt(level)
-        return (
-            self.y[rows] + bias * self._bias[rows] + spread * self._noise[model.number % 499, rows]
-        )
+        misses = bias * self._bias[rows] + spread * self._noise[model.number % 499, rows]
+        # Like a real tree's, coarse predictions repeat, and some are exactly 0.
+        return self.y[rows] + (np.round(2 * misses) / 2 if self._coarse else misses)
 
     def arguments(self):
         return self.spy.train, self.spy.test, self.params, self.X, self.y, BOOTSTRAPS

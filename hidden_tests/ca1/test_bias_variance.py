@@ -90,16 +90,18 @@ def test_out_of_bag_values(student, rng):
 @marks("Q17", 6, functions=["compute_bias_variance_decomposition"], builds_on=["Q15"])
 def test_mean_components(student, rng):
     """Each parameter, in order, gets the mean over instances of each component."""
-    regressor = Regressor(rng, {7: (3, 8), 2.5: (9, 0.5), 4: (0.4, 2)})
-    result = student.compute_bias_variance_decomposition(*regressor.arguments())
-    bs, vs = unpack(result, 2, "compute_bias_variance_decomposition")
-    reported = np.column_stack([as_vector(bs, "bs", 3), as_vector(vs, "vs", 3)])
-    for pair, estimates in zip(reported, regressor.estimates(), strict=True):
-        expect(
-            np.isclose(estimates, pair).any(axis=0).all(),
-            "bs and vs should hold the mean squared bias and the mean variance over the instances, "
-            "for each parameter in the order given.",
-        )
+    # Whole parameters show results that are typed like them, and the others show rounding.
+    for levels in ({7: (3, 8), 2: (9, 0.5)}, {0.4: (0.4, 2), 2.5: (5, 1)}):
+        regressor = Regressor(rng, levels)
+        result = student.compute_bias_variance_decomposition(*regressor.arguments())
+        bs, vs = unpack(result, 2, "compute_bias_variance_decomposition")
+        reported = np.column_stack([as_vector(bs, "bs", 2), as_vector(vs, "vs", 2)])
+        for pair, estimates in zip(reported, regressor.estimates(), strict=True):
+            expect(
+                np.isclose(estimates, pair).any(axis=0).all(),
+                "bs and vs should hold the mean squared bias and the mean variance over the "
+                "instances, for each parameter in the order given.",
+            )
 
 
 @marks("Q19", 2, functions=["find_best_param_with_bias_variance_decomposition"], builds_on=["Q17"])

@@ -21,7 +21,7 @@ def bootstrap(student, X, y):
 def agreeing_ids(X, y, rows, targets, ids, kind):
     ids = as_vector(ids, f"The {kind} ids")
     expect(
-        np.isin(ids, np.arange(len(X))).all(),
+        np.all((ids == ids.round()) & (ids >= 0) & (ids < len(X))),
         f"The {kind} ids should be indices of the given rows.",
     )
     ids = ids.astype(int)
@@ -29,7 +29,7 @@ def agreeing_ids(X, y, rows, targets, ids, kind):
         rows = as_matrix(rows, f"The {kind} data matrix", len(ids), X.shape[1])
         targets = as_vector(targets, f"The {kind} targets", len(ids))
         expect(
-            np.allclose(rows, X[ids]) and np.allclose(targets, y[ids]),
+            max(abs(rows - X[ids]).max(), abs(targets - y[ids]).max()) < 1e-5,
             f"The {kind} rows, targets and ids should agree, position by position.",
         )
     return ids
@@ -38,7 +38,7 @@ def agreeing_ids(X, y, rows, targets, ids, kind):
 @marks("Q6", 4, part="a", functions=["make_bootstrap"], forbid=["sklearn.utils.resample"])
 def test_replicate(student, rng):
     """The replicate is n fresh draws, with replacement, from all n rows."""
-    for (X, y), calls in zip(data_sets(rng), (60, 12), strict=True):
+    for (X, y), calls in zip(data_sets(rng), (150, 12), strict=True):
         draws = [
             agreeing_ids(X, y, *bootstrap(student, X, y)[:3], "bootstrap") for _ in range(calls)
         ]

@@ -50,8 +50,12 @@ def expect_clustered_data(make, rng):
     seed = int(rng.integers(1, 10**6))
 
     for mean, n_centres, n_samples in (([-40], 4, 3), ([30, -70], 1, 7), (range(0, 70, 10), 2, 5)):
-        X = make(np.array(mean), 0.5, n_centres, 0.25, n_samples, seed)
-        expect(np.all(abs(X - mean) < 5), "The data should lie around mean.")
+        # 0.2 is nine standard deviations, and shows up draws that are cut to the type of mean.
+        X = make(np.array(mean), 0.02, n_centres, 0.01, n_samples, seed)
+        expect(
+            np.all(abs(X - mean) < 0.2),
+            "The data should lie around mean, as closely as std and inner_std say.",
+        )
 
     mean, std = rng.uniform(20, 60, 5) * [1, -1, 1, 1, -1], 6.0
     X = make(mean, std, 400, 0.001, 2, seed)

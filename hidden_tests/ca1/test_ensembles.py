@@ -147,6 +147,13 @@ def test_adaboost(student, rng):
     train = Trainer(student, "ab", "DecisionTreeClassifier")
 
     def check(labels):
+        # Any stump separates these classes. Training first and asking last shows up shared state.
+        ranks = np.repeat(rng.permutation(60)[:, None], 3, axis=1)
+        X = np.sort(features(rng, 60), axis=0)[ranks, np.arange(3)]
+        halves = (ranks[:, 0] >= 30).astype(int)
+        ends = np.argsort(ranks[:, 0])[[0, 2, 4, -5, -3, -1]]
+        perfect = train(X, labels[halves], 1, X)
+
         # On this data only resampling can make a round perfect or useless, in well under one run in
         # a hundred. The answer may then do as it likes, so it is tried again on fresh data.
         for _ in range(3):
@@ -158,14 +165,8 @@ def test_adaboost(student, rng):
             if not fault or ensemble.shares.all():
                 break
         expect(not fault, fault)
-
-        # Any stump separates these classes.
-        ranks = np.repeat(rng.permutation(60)[:, None], 3, axis=1)
-        X = np.sort(features(rng, 60), axis=0)[ranks, np.arange(3)]
-        classes = (ranks[:, 0] >= 30).astype(int)
-        ends = np.argsort(ranks[:, 0])[[0, 2, 4, -5, -3, -1]]
         expect(
-            np.array_equal(train(X, labels[classes], 1, X).predict(ends), labels[classes[ends]]),
+            np.array_equal(perfect.predict(ends), labels[halves[ends]]),
             "The model should still predict properly when a tree makes no mistakes.",
         )
 

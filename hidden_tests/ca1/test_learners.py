@@ -7,23 +7,29 @@ from grader.testing import as_vector, estimators, expect, keep, marks, record_fi
 SVR_FUNCTIONS = ["train_svm_1", "train_svm_2", "train_svm_3", "test_svm"]
 
 
+def outvoted(predictions, tallies):
+    """How many predictions are not the clear winner of their row. A tie may go any way."""
+    ranked = np.sort(tallies, axis=1)
+    return np.sum((predictions != tallies.argmax(axis=1)) & (ranked[:, -1] > ranked[:, -2]))
+
+
 @marks("Q7", 1, part="knn", functions=["train_knn", "test_knn"])
 def test_nearest_neighbours(student, rng):
     """train_knn and test_knn classify by the param nearest neighbours."""
     # Points on a line have the same neighbours under any metric and any scaling of the features.
     places, asked = rng.uniform(size=60), rng.uniform(size=120)
     X, X_asked = (np.outer(along, [3, -2]) + [5, 1] for along in (places, asked))
-    y = rng.permutation(60) % 2
+    y = rng.permutation(60) % 3
     distances = abs(asked[:, None] - places)
-    models = {k: keep(student.train_knn, X, y, k) for k in (1, 7, 13)}
+    models = {k: keep(student.train_knn, X, y, k) for k in (1, 6, 13)}
     for k, model in models.items():
         predictions = as_vector(student.test_knn(X_asked, model), "The result of test_knn", 120)
         nearest = np.argsort(distances)[:, :k]
-        votes = 2 * y[nearest] - 1
-        weighted = votes / np.take_along_axis(distances, nearest, axis=1)
+        votes = np.eye(3)[y[nearest]]
+        weighted = votes / np.take_along_axis(distances, nearest, axis=1)[..., None]
         # A few misses are allowed, for neighbours that are tied to within rounding.
         expect(
-            any(np.sum(predictions != (vote.sum(axis=1) > 0)) <= 2 for vote in (votes, weighted)),
+            any(outvoted(predictions, vote.sum(axis=1)) <= 2 for vote in (votes, weighted)),
             "The predictions are not the vote of the param nearest neighbours.",
         )
 

@@ -27,11 +27,16 @@ def shows(axes, x, choices):
     )
 
 
+def rows_among(X, series):
+    """Pairs of a row of X and the point of the series that is drawn there."""
+    return np.argwhere(np.isclose(X[:, None], series.points).all(axis=2))
+
+
 def colours_of(X, all_axes):
     """For each row, the colours of the markers drawn there."""
     colours = [() for _ in X]
     for series in (series for axes in all_axes for series in axes.scatters):
-        for row, point in np.argwhere(np.isclose(X[:, None], series.points).all(axis=2)):
+        for row, point in rows_among(X, series):
             colours[row] += (tuple(series.colours[point]),)
     expect(
         all(colours),
@@ -46,9 +51,16 @@ def test_scatter(student, rng):
     for values, rows in (([0, 1], 150), ([-1, 1], 20), (rng.uniform(1.5, 30, size=16), 32)):
         X = rng.normal([3, -20], [2, 7], size=(rows, 2))
         y = rng.permutation(np.resize(values, rows))
-        colours = colours_of(X, drawn_by(student, student.plot, X, y))
+        drawn = drawn_by(student, student.plot, X, y)
+        colours = colours_of(X, drawn)
         expect(
-            len(set(zip(y, colours, strict=True))) == len(values) and len(set(colours)) > 1,
+            all(len(rows_among(X, line)) < 3 for axes in drawn for line in axes.lines),
+            "The points should not be joined by lines.",
+        )
+        # Real numbers may share colours, but two colours would treat them as labels.
+        expect(
+            len(set(zip(y, colours, strict=True))) == len(values)
+            and len(set(colours)) >= min(len(values), 3),
             "The points should take their colours from y, whether it holds labels or real numbers.",
         )
 

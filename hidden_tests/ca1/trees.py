@@ -43,6 +43,23 @@ def _consult(trees, columns, rows):
     return np.array([say(tree, seen) for tree, seen in zip(trees, columns, strict=True)])
 
 
+def _locate(fits, X):
+    """For each fit, the rows and the columns of X that it was given."""
+    order = np.argsort(X, axis=None)
+    values, (all_rows, all_columns) = X.flat[order], np.unravel_index(order, X.shape)
+    for fit in fits:
+        given = np.asarray(fit.X, dtype=float)
+        # Blanking a column is one way to hide it from a tree, which can never split on it.
+        used = np.ptp(given, axis=0) > 0
+        rows = all_rows.take(np.searchsorted(values, given[:, used.argmax()] - 1e-5), mode="clip")
+        columns = all_columns.take(np.searchsorted(values, given[0] - 1e-5), mode="clip")
+        expect(
+            used.any() and abs(given - X[rows][:, columns])[:, used].max() < 2e-5,
+            "Each tree should be fitted to rows of the training data, as they were given.",
+        )
+        yield rows, columns
+
+
 class Trainer:
     def __init__(self, student, name, tree_class):
         self.student, self.name, self.tree_class = student, name, tree_class
@@ -56,7 +73,7 @@ class Trainer:
             fits and all(fit.params["max_depth"] == depth for fit in fits),
             f"train_{self.name} should fit {self.tree_class} trees of maximum depth param.",
         )
-        rows, columns = zip(*(self._locate(fit, X) for fit in fits), strict=True)
+        rows, columns = zip(*_locate(fits, X), strict=True)
         shares = np.array(
             [
                 np.bincount(seen, fit.sample_weight, len(X))
@@ -82,15 +99,3 @@ class Trainer:
 
         shares = shares / shares.sum(axis=1, keepdims=True)
         return Ensemble(shares, *np.hsplit(said, [len(X)]), predict)
-
-    @staticmethod
-    def _locate(fit, X):
-        order = np.argsort(X, axis=None)
-        found = np.searchsorted(X.flat[order], np.asarray(fit.X, dtype=float) - 1e-5)
-        rows, columns = np.unravel_index(order[np.minimum(found, X.size - 1)], X.shape)
-        rows, columns = rows[:, 0], columns[0]
-        expect(
-            np.allclose(fit.X, X[np.ix_(rows, columns)], atol=1e-5),
-            "Each tree should be fitted to rows of the training data, as they were given.",
-        )
-        return rows, columns

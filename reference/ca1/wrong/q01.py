@@ -230,3 +230,12 @@ def make_data_regression(mean, std, n_centres, inner_std, n_samples, random_seed
 def make_data_regression(mean, std, n_centres, inner_std, n_samples, random_seed=42):
     X, centres = sample_around_centres(mean, std, n_centres, inner_std, n_samples, random_seed)
     return X, np.linalg.norm((X - centres)[:, :2], axis=1)
+
+
+# %% centres_typed_like_mean
+# fails: Q1a
+def make_data_classification(mean, std, n_centres, inner_std, n_samples, random_seed=42):
+    generator = np.random.RandomState(random_seed)
+    centres = np.tile(mean, (n_centres, 1))
+    centres[:] = generator.normal(centres, std)
+    return generator.normal(np.repeat(centres, n_samples, axis=0), inner_std)

@@ -42,3 +42,19 @@ def plot(X, y):
     X = np.asarray(X)
     plt.scatter(X[:, 0], X[:, 1], c=np.where(y == 1, "red", "blue"))
     plt.show()
+
+
+# %% coloured_by_side_of_mean
+# fails: Q3
+def plot(X, y):
+    points = plt.scatter(X[:, 0], X[:, 1], c=y > y.mean())
+    plt.colorbar(points)
+    plt.show()
+
+
+# %% points_also_joined
+# fails: Q3
+def plot(X, y):
+    points = plt.scatter(X[:, 0], X[:, 1], c=y)
+    plt.colorbar(points)
+    plt.plot(X[:, 0], X[:, 1])

@@ -169,3 +169,12 @@ def make_bootstrap(data_matrix, targets):
     drawn = np.random.randint(len(X), size=len(X))
     left_out = np.setdiff1d(np.arange(drawn.max()), drawn)
     return X[drawn], y[drawn], drawn, X[left_out], y[left_out], left_out
+
+
+# %% uniform_numbers_rounded
+# fails: Q6a
+def make_bootstrap(data_matrix, targets):
+    n = len(targets)
+    ids = np.rint(np.random.uniform(0, n - 1, n)).astype(int)
+    oob = np.setdiff1d(np.arange(n), ids)
+    return data_matrix[ids], targets[ids], ids, data_matrix[oob], targets[oob], oob

@@ -345,3 +345,18 @@ def train_ab(X_train, y_train, param):
         voters.append((1.0, tree))
         weights = np.where(missed, weights * odds, weights)
     return labels, voters
+
+
+# %% trees_kept_between_calls
+# fails: Q7ab
+def train_ab(X_train, y_train, param, voters=[]):
+    labels, classes = np.unique(y_train, return_inverse=True)
+    weights = np.ones(len(classes))
+    for _ in range(100):
+        weights = weights / weights.sum()
+        tree = DecisionTreeClassifier(max_depth=param).fit(X_train, classes, sample_weight=weights)
+        missed = tree.predict(X_train) != classes
+        error = max(weights[missed].sum(), 1e-10)
+        voters.append((np.log((1 - error) / error), tree))
+        weights = np.where(missed, weights * (1 - error) / error, weights)
+    return labels, voters

@@ -49,3 +49,26 @@ def train_knn(X_train, y_train, param):
 
 def test_knn(X_test, est):
     return est.predict_proba(X_test)[:, -1]
+
+
+# %% neighbours_made_odd
+# fails: Q7knn
+def train_knn(X_train, y_train, param):
+    return KNeighborsClassifier(n_neighbors=param | 1).fit(X_train, y_train)
+
+
+def test_knn(X_test, est):
+    return est.predict(X_test)
+
+
+# %% rounded_mean_of_labels
+# fails: Q7knn
+from sklearn.neighbors import KNeighborsRegressor
+
+
+def train_knn(X_train, y_train, param):
+    return KNeighborsRegressor(n_neighbors=param).fit(X_train, y_train)
+
+
+def test_knn(X_test, est):
+    return np.rint(est.predict(X_test))

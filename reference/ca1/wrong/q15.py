@@ -187,3 +187,27 @@ def bias_variance_decomposition(train_func, test_func, param, data_matrix, targe
     predictions = {i: values or [targets[i]] for i, values in predictions.items()}
     bias2, variance = compute_bias_variance(predictions, targets)
     return np.mean(bias2), np.mean(variance)
+
+
+# %% repeated_predictions_dropped
+# fails: Q15b Q16
+def bias_variance_decomposition(train_func, test_func, param, data_matrix, targets, n_bootstraps):
+    seen = {i: [] for i in range(len(targets))}
+    for _ in range(n_bootstraps):
+        Xb, yb, ids, Xo, yo, oob = make_bootstrap(data_matrix, targets)
+        model = train_func(Xb, yb, param)
+        for i, p in zip(oob, test_func(Xo, model)):
+            seen[i] += [p] * (p not in seen[i])
+    return compute_bias_variance(seen, targets)
+
+
+# %% zero_taken_for_missing
+# fails: Q15b Q16
+def bias_variance_decomposition(train_func, test_func, param, data_matrix, targets, n_bootstraps):
+    seen = {i: [] for i in range(len(targets))}
+    for _ in range(n_bootstraps):
+        Xb, yb, ids, Xo, yo, oob = make_bootstrap(data_matrix, targets)
+        model = train_func(Xb, yb, param)
+        for i, p in zip(oob, test_func(Xo, model)):
+            seen[i] += [p] * bool(p != 0)
+    return compute_bias_variance(seen, targets)

@@ -101,3 +101,35 @@ def compute_bias_variance_decomposition(
         bs.append(bias2)
         vs.append(variance)
     return np.mean(bs, axis=0), np.mean(vs, axis=0)
+
+
+# %% results_typed_like_params
+# fails: Q17
+def compute_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = [], []
+    for param in params:
+        b, v = bias_variance_decomposition(
+            train_func, test_func, param, data_matrix, targets, n_bootstraps
+        )
+        bs.append(np.nanmean(b))
+        vs.append(np.nanmean(v))
+    return np.array(bs, dtype=np.asarray(params).dtype), np.array(
+        vs, dtype=np.asarray(params).dtype
+    )
+
+
+# %% params_cast_to_int
+# fails: Q17
+def compute_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = [], []
+    for param in params:
+        b, v = bias_variance_decomposition(
+            train_func, test_func, int(param), data_matrix, targets, n_bootstraps
+        )
+        bs.append(np.nanmean(b))
+        vs.append(np.nanmean(v))
+    return np.array(bs), np.array(vs)
