@@ -50,16 +50,27 @@ class OOBaggingClassifier:
         votes = np.zeros((len(y), len(np.unique(y))))
         self.best_n = 0
         for n in range(1, self.n_estimators + 1):
-            sample = rng.integers(len(y), size=len(y))
-            model = clone(self.base_estimator_).fit(X[sample], y[sample])
-            left_out = np.setdiff1d(np.arange(len(y)), sample)
-            votes[left_out] += model.predict_proba(X[left_out])
+            sample = self._draw(rng, len(y))
+            model = self._new_model().fit(X[sample], y[sample])
+            self._vote(votes, model, X, np.setdiff1d(np.arange(len(y)), sample))
             self.estimators_.append(model)
-            self.oob_errors_.append(np.mean(votes.argmax(axis=1) != y))
+            self.oob_errors_.append(self._error(votes, y))
             recent, earlier = self.oob_errors_[-5:], self.oob_errors_[-10:-5]
             if not self.best_n and n >= 10 and np.mean(recent) >= np.mean(earlier):
                 self.best_n = n
         return self
+
+    def _draw(self, rng, rows):
+        return rng.integers(rows, size=rows)
+
+    def _new_model(self):
+        return clone(self.base_estimator_)
+
+    def _vote(self, votes, model, X, left_out):
+        votes[left_out] += model.predict_proba(X[left_out])
+
+    def _error(self, votes, y):
+        return np.mean(votes.argmax(axis=1) != y)
 
     def errors(self, X, y):
         votes = np.cumsum([model.predict_proba(X) for model in self.estimators_], axis=0)
