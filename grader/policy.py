@@ -126,7 +126,8 @@ class Policy(BaseModel):
         charges = self._lateness(handed_in) if handed_in else []
         for code in dict.fromkeys(findings):
             if percent := self.finding_percent.get(code):
-                charges.append((code, f"Finding {code}: {percent:g}% of full marks", percent))
+                breach = code.replace("-", " ").capitalize()
+                charges.append((code, f"{breach}: {percent:g}% of full marks", percent))
         return [
             Penalty(code, reason, _tidy(max_score * percent / 100), (waivers or {}).get(code, ""))
             for code, reason, percent in charges

@@ -62,4 +62,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    # These mean that the engine has gone.
+    with suppress(EOFError, ConnectionError):
+        main()
