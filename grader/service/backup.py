@@ -18,7 +18,7 @@ from grader.service.database import Database, is_shared, lock_folder, make_priva
 from grader.service.tables import Fact, Submission, Table, User
 
 # Few, since a row can hold an upload of 50 MB.
-_ROWS_AT_ONCE = 16
+_ROWS_AT_ONCE = 8
 
 
 def back_up(config: Config, target: Path) -> int:

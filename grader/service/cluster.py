@@ -117,21 +117,24 @@ class Worker:
 
     async def _tend(self) -> None:
         manager = self._app.job_manager
-        # Procrastinate deletes an ended job at once, but only if the database is there just then.
+        # Procrastinate deletes an ended job within a moment, but only if the database is there.
         ended = set(self._ended)
+        await asyncio.sleep(POLL)
         # After a lost connection it also stops its heartbeat, while its last jobs are finishing.
         for worker_id in {job.worker_id for job in self._in_hand.values() if job.worker_id}:
             await manager.update_heartbeat(worker_id)
         stalled = await manager.get_stalled_jobs(seconds_since_heartbeat=jobs.SILENCE)
-        await asyncio.sleep(POLL)
         await asyncio.to_thread(self._mend, ended | {job.id for job in stalled if job.id})
         self._ended -= ended
 
     def _mend(self, spent: set[int]) -> None:
         own = self._choose_queues()
-        with self._service.database.write() as session:
-            jobs.mend(session, spent)
+        with self._service.database.read() as session:
+            needed = jobs.need_mending(session, spent)
             lacking = jobs.waiting_versions(session) - own
+        if needed:
+            with self._service.database.write() as session:
+                jobs.mend(session, spent)
         for name, version in lacking - self._lacking:
             log.warning(
                 "uploads wait for a version that is not here", assignment=name, want=version

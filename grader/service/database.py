@@ -18,7 +18,8 @@ import alembic.command
 import alembic.config
 import alembic.util
 from sqlalchemy import URL, Connection, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import ArgumentError, DatabaseError, InternalError, OperationalError
 from sqlalchemy.orm import Session
 
 from grader.errors import SetupError, UsageError
@@ -58,6 +59,7 @@ class Database:
         if self.shared:
             event.listen(self.engine, "begin", _begin_postgres)
             event.listen(self.engine, "before_cursor_execute", _without_nul, retval=True)
+            event.listen(self.engine, "handle_error", _as_outage)
         else:
             event.listen(self.engine, "connect", _configure_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
@@ -94,6 +96,8 @@ class Database:
                 if self.shared:
                     from grader.service import jobs
 
+                    if connection.exec_driver_sql("SHOW server_encoding").scalar() != "UTF8":
+                        raise SetupError(f"Create {self} again, with the encoding UTF8.")
                     jobs.create_tables(connection)
         except alembic.util.CommandError as error:
             raise SetupError(f"The data is from a newer grader than this: {error}") from None
@@ -184,6 +188,13 @@ def _begin_postgres(connection: Connection) -> None:
     connection.exec_driver_sql(f"SET TRANSACTION ISOLATION LEVEL {level}")
     if writes:
         connection.exec_driver_sql(_TAKE_TURN)
+
+
+def _as_outage(context: ExceptionContext) -> OperationalError | None:
+    """However a connection is lost, it is worth another try, and is no fault of the work."""
+    if context.is_disconnect and isinstance(context.sqlalchemy_exception, InternalError):
+        return OperationalError(None, None, context.original_exception)
+    return None
 
 
 def _without_nul(*call: Any) -> tuple[str, Any]:

@@ -19,6 +19,7 @@ from sqlalchemy import (
     exists,
     func,
     inspect,
+    or_,
     select,
     table,
     update,
@@ -32,6 +33,8 @@ from grader.service.tables import Fact, Run, State
 TASK = "grade"
 # A worker or a web process that has not been heard from for this many seconds is taken for dead.
 SILENCE = 20.0
+# Uploads wait meanwhile, and a move or a change of tests can leave thousands of runs without jobs.
+_MENDED_AT_ONCE = 200
 
 _JOBS = table("procrastinate_jobs", column("id"), column("args", JSON))
 _RUN_ID = _JOBS.c.args["run"].as_integer()
@@ -54,20 +57,31 @@ def defer(session: Session, run: Run) -> None:
     _APP.configure_task(
         TASK,
         queue=queue,
-        priority=-run.turn,
+        # One that has reached the front before does not queue again.
+        priority=0 if run.started_at else -run.turn,
         # One student's slow notebooks cannot fill the cores.
         lock=None if run.owner_id is None else f"{queue} {run.owner_id}",
         connection=session.connection().connection.driver_connection,
     ).defer(run=run.id)
 
 
+def need_mending(session: Session, spent: Collection[int]) -> bool:
+    """A reader's question, so that workers seldom take a turn to write from the uploads."""
+    return bool(session.scalar(select(exists().where(_JOBS.c.id.in_(spent)))) or _lost(session))
+
+
 def mend(session: Session, spent: Collection[int]) -> None:
     """`spent` are the ids of jobs that nobody is working on any more."""
     session.execute(delete(_JOBS).where(_JOBS.c.id.in_(spent)))
-    undelivered = ~exists().where(Run.id == _RUN_ID)
-    runs.take_back(session, undelivered)
-    for run in session.scalars(select(Run).where(runs.ready(), undelivered).order_by(Run.id)).all():
-        defer(session, run)
+    runs.take_back(session, Run.id.in_(_lost(session, Run.state == State.RUNNING)))
+    for run_id in _lost(session)[:_MENDED_AT_ONCE]:
+        defer(session, session.get_one(Run, run_id))
+
+
+def _lost(session: Session, *which: ColumnElement[bool]) -> list[int]:
+    """Runs that should have a job and do not. A join is planned badly after a sudden rush."""
+    active = select(Run.id).where(or_(Run.state == State.RUNNING, runs.ready()), *which)
+    return sorted(set(session.scalars(active)) - set(session.scalars(select(_RUN_ID))))
 
 
 def waiting_versions(session: Session) -> set[tuple[str, str]]:

@@ -28,7 +28,7 @@ def open_service(config: Config, stack: ExitStack) -> Service:
 
 
 def start_grading(service: Service, stack: ExitStack) -> Engine:
-    private = [service.config.data.resolve()]
+    private = [] if service.database.shared else [service.config.data.resolve()]
     engine = stack.enter_context(Engine(jobs=service.config.workers, private=private))
     stack.enter_context(working(service, engine))
     return engine

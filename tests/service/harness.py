@@ -159,8 +159,8 @@ class Process:
 
     def graded(self):
         """The runs that its log says it recorded."""
-        lines = map(json.loads, self.log.read_text().splitlines())
-        return [line["run"] for line in lines if line["event"] == "graded"]
+        lines = self.log.read_text().splitlines()
+        return [json.loads(line)["run"] for line in lines if '"event": "graded"' in line]
 
 
 class Server(Process):

@@ -21,6 +21,7 @@ from service.harness import (
     work,
 )
 from sqlalchemy import text
+from sqlalchemy.exc import OperationalError
 from support import TINY_TESTS, cell, write_course
 
 from grader.errors import SetupError
@@ -113,6 +114,16 @@ def test_a_dead_workers_run_is_taken_up_and_recorded_once(site, ada):
         assert not runs.begin(session, stale)
 
 
+def test_a_run_that_is_taken_back_goes_to_the_front(site, ada):
+    hand_in(ada)
+    hand_in(site.client("bo"), TWO_MARKS)
+    sql(site, "UPDATE procrastinate_jobs SET priority = -1 RETURNING id")
+    site.claim()
+    with site.database.write() as session:
+        jobs.mend(session, [1])
+    assert sql(site, "SELECT args FROM procrastinate_fetch_job_v2(NULL, NULL)") == [{"run": 1}]
+
+
 def test_a_worker_grades_only_the_version_that_it_has(practice, make_site, other_version):
     client, elsewhere = practice.client(), make_site(other_version)
     waiting = hand_in(client)
@@ -177,6 +188,14 @@ def test_web_processes_share_sign_ins_and_cannot_race(site, teacher, make_site):
     adas = [each.client("ada") for each in sites]
     sent = at_once(lambda client, n: upload(client, work(note=n)).status_code, adas)
     assert sent == [202] + [403] * 3
+
+
+def test_a_frozen_writer_loses_its_turn_and_sees_an_outage(practice, make_site):
+    other = make_site().client()
+    with pytest.raises(OperationalError), practice.database.write() as session:
+        session.execute(text("SET LOCAL idle_in_transaction_session_timeout = 100"))
+        hand_in(other)
+        runs.count(session)
 
 
 def test_text_with_a_nul_is_looked_up_like_any_other(site):

@@ -16,7 +16,7 @@ from service.harness import ROSTER, Server, command, grader, hand_in, look, unti
 from grader.web.server import network_file_system
 
 
-def test_every_receipt_outlives_a_kill(course, tmp_path):
+def test_every_receipt_outlives_a_kill(course, tmp_path, capsys):
     data, receipts, enough = tmp_path / "data", {}, threading.Event()
 
     def send(number):
@@ -38,6 +38,8 @@ def test_every_receipt_outlives_a_kill(course, tmp_path):
             assert second.client.get(f"/submissions/{id}/files/0").content == work(note=number)
         rival = subprocess.run(command("serve", "--data", data, "--port", 0), capture_output=True)
         assert b"already using" in rival.stderr
+        assert grader("move", "--data", data, "--database", f"postgresql:///x?host={data}") == 1
+        assert "already using" in capsys.readouterr().err
         assert second.stop() == 0
     alive = psutil.wait_procs(children, timeout=20)[1]
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
