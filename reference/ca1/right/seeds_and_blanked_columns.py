@@ -41,7 +41,7 @@ def plot(X, y):
         plt.scatter(*X[order].T, c=y[order], cmap="jet", s=5 + y[order] - y.min(), alpha=0.5)
     else:
         for v in set(y):
-            plt.plot(*X[y == v].T, "x", label=str(v))
+            plt.plot(*X[y == v].T, marker="x", linewidth=0, label=str(v))
 
 
 # %% q4
