@@ -22,17 +22,47 @@ RUN = 5
 MAX_PAIRS = 20_000
 MAX_CODE = 500_000
 
-_TOKEN = re.compile(
-    r"""(?P<skip>\#[^\n]*|\\\n)
+_TOKEN = r"""(?P<skip>\#[^\n]*|\\\n)
     |(?P<text>[rbfuRBFU]{0,2}(?:"{3}[\s\S]*?(?:"{3}|\Z)|'{3}[\s\S]*?(?:'{3}|\Z)
         |"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?))
-    |(?P<name>[^\W\d]\w*)
-    |\d[\w.]*|[=!<>]=|\S|\n""",
-    re.VERBOSE,
-)
-_KEYWORDS = frozenset(keyword.kwlist)
-_BUILTINS = frozenset(dir(builtins))
+    |(?P<name>NAME)
+    |\d[\w.]*|[=!<>]=|\S|\n"""
 _NAME, _TEXT = "<name>", "<text>"
+
+
+class _Syntax(NamedTuple):
+    token: re.Pattern[str]
+    keywords: frozenset[str]
+    # A copier can rename any function but these.
+    functions: frozenset[str]
+    # What ends a statement, and the brackets inside which nothing does.
+    ends: tuple[str, ...]
+    opening: tuple[str, ...]
+    closing: tuple[str, ...]
+
+
+_R_KEYWORDS = "function if else for while repeat in next break TRUE FALSE NULL NA Inf NaN"
+_R_FUNCTIONS = """return c list matrix data.frame numeric rep seq length nrow ncol dim t cbind rbind
+    sum mean max min abs sqrt exp log sort order which sample apply sapply lapply colMeans rowSums
+    as.matrix solve runif rnorm paste print plot ggplot"""
+_SYNTAXES = {
+    "python": _Syntax(
+        re.compile(_TOKEN.replace("NAME", r"[^\W\d]\w*"), re.VERBOSE),
+        frozenset(keyword.kwlist),
+        frozenset(dir(builtins)),
+        ends=("\n", ";"),
+        opening=("(", "[", "{"),
+        closing=(")", "]", "}"),
+    ),
+    "r": _Syntax(
+        re.compile(_TOKEN.replace("NAME", r"[^\W\d][\w.]*"), re.VERBOSE),
+        frozenset(_R_KEYWORDS.split()),
+        frozenset(_R_FUNCTIONS.split()),
+        ends=("\n", ";", "{", "}"),
+        opening=("(", "["),
+        closing=(")", "]"),
+    ),
+}
 
 
 class Pair(NamedTuple):
@@ -64,11 +94,14 @@ def similar_pairs(
     assignment: Assignment, works: Iterable[tuple[str, Iterable[CellResult]]]
 ) -> list[Pair]:
     """The most alike pairs of (name, cells), most alike first. Holds one notebook at a time."""
-    given = _template_shapes(assignment)
+    given, syntax = _template_shapes(assignment), _SYNTAXES[assignment.language]
     names, features = [], []
     for name, cells in works:
         runs = {
-            run for cell in _code(cells) for _, found in _own(cell.source, given) for run in found
+            run
+            for cell in _code(cells)
+            for _, found in _own(cell.source, given, syntax)
+            for run in found
         }
         names.append(name)
         features.append(np.fromiter(runs, np.int64, len(runs)))
@@ -85,8 +118,10 @@ def side_by_side(
     assignment: Assignment, a: Iterable[CellResult], b: Iterable[CellResult]
 ) -> list[tuple[Excerpt, Excerpt]]:
     """Each cell of `a` beside the cell of `b` that has most in common with it."""
-    given = _template_shapes(assignment)
-    left, right = ([(cell, list(_own(cell.source, given))) for cell in _code(x)] for x in (a, b))
+    given, syntax = _template_shapes(assignment), _SYNTAXES[assignment.language]
+    left, right = (
+        [(cell, list(_own(cell.source, given, syntax))) for cell in _code(x)] for x in (a, b)
+    )
     right_shapes = [{statement.shape for statement, _ in own} for _, own in right]
     rows = []
     for cell, own in left:
@@ -131,16 +166,21 @@ def _code(cells: Iterable[CellResult]) -> Iterator[CellResult]:
 def _template_shapes(assignment: Assignment) -> set[tuple[str, ...]]:
     cells: list[Cell] = [cell for cells in assignment.notebooks.values() for cell in cells]
     code = [cell.source for cell in cells if cell.kind == "code"]
-    return {statement.shape for source in code for statement in _statements(source)}
+    syntax = _SYNTAXES[assignment.language]
+    return {statement.shape for source in code for statement in _statements(source, syntax)}
 
 
-def _own(source: str, given: set[tuple[str, ...]]) -> Iterator[tuple[_Statement, set[int]]]:
+def _own(
+    source: str, given: set[tuple[str, ...]], syntax: _Syntax
+) -> Iterator[tuple[_Statement, set[int]]]:
     """The statements that the template does not have, each with the hashes of its runs."""
     origins: dict[str, int] = {}
     in_function = False
-    for statement in _statements(source):
+    for statement in _statements(source, syntax):
         if statement.top_level:
-            starts_function = statement.shape[0] in ("def", "class")
+            starts_function = (
+                statement.shape[0] in ("def", "class") or "function" in statement.shape
+            )
             if starts_function or in_function:
                 origins = {}
             in_function = starts_function
@@ -156,13 +196,16 @@ def _own(source: str, given: set[tuple[str, ...]]) -> Iterator[tuple[_Statement,
             yield statement, {hash(form[at : at + RUN]) for form in forms for at in starts}
 
 
-def _statements(source: str) -> Iterator[_Statement]:
+def _statements(source: str, syntax: _Syntax) -> Iterator[_Statement]:
     """Tolerant, unlike Python's own tokenizer: cells hold magics, mistakes and other languages."""
     found: list[re.Match[str]] = []
     depth = line = counted = 0
-    for match in _TOKEN.finditer(source + "\n"):
+    if syntax is _SYNTAXES["r"]:
+        # The same length, so that every position still holds.
+        source = source.replace("<-", "= ")
+    for match in syntax.token.finditer(source + "\n"):
         token = match[0]
-        if token in ("\n", ";") and (depth <= 0 or match.end() > len(source)):
+        if token in syntax.ends and (depth <= 0 or match.end() > len(source)):
             if any(each.lastgroup != "text" for each in found):
                 start, end = found[0].start(), found[-1].end()
                 line += source.count("\n", counted, start)
@@ -171,26 +214,26 @@ def _statements(source: str) -> Iterator[_Statement]:
                     lines=range(line, line + source.count("\n", start, end) + 1),
                     top_level=start == 0 or source[start - 1] == "\n",
                     tokens=tuple(each[0] for each in found),
-                    shape=_shape(found),
+                    shape=_shape(found, syntax),
                 )
             found, depth = [], 0
         elif match.lastgroup != "skip" and token != "\n":
-            depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+            depth += (token in syntax.opening) - (token in syntax.closing)
             found.append(match)
 
 
-def _shape(found: list[re.Match[str]]) -> tuple[str, ...]:
+def _shape(found: list[re.Match[str]], syntax: _Syntax) -> tuple[str, ...]:
     tokens = ["", *(match[0] for match in found), ""]
     return tuple(
         _TEXT
         if match.lastgroup == "text"
         else _NAME
-        if match.lastgroup == "name" and not _is_fixed(before, match[0], after)
+        if match.lastgroup == "name" and not _is_fixed(before, match[0], after, syntax)
         else match[0]
         for match, before, after in zip(found, tokens, tokens[2:], strict=False)
     )
 
 
-def _is_fixed(before: str, name: str, after: str) -> bool:
+def _is_fixed(before: str, name: str, after: str, syntax: _Syntax) -> bool:
     """Whether the language or a library chose this name, so that a copier cannot change it."""
-    return name in _KEYWORDS or before == "." or (after == "(" and name in _BUILTINS)
+    return name in syntax.keywords or before == "." or (after == "(" and name in syntax.functions)

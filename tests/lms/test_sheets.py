@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from grader.lms.canvas import with_groups
 from grader.lms.handin import HandIn, System, Who
 from grader.lms.lateness import read_time, timing
 from grader.lms.moodle import feedback_paths
@@ -165,3 +166,34 @@ def test_a_late_penalty_is_never_guessed(stamp, late, doubt):
     assert found.handed_in is None
     assert doubt in found.doubt
     assert not timing(hand_in, Policy()).doubt
+
+
+def test_without_the_worksheet_a_groups_number_gets_no_feedback():
+    who = Who("Team Red", System.MOODLE, "58")
+    assert feedback_paths(who, None) == []
+    assert feedback_paths(who, None, individual=True)[0].startswith("Team Red_58_")
+
+
+def test_groups_that_differ_only_in_punctuation_are_kept_apart(tiny):
+    text = MOODLE.replace("Team Blue", "Team 1-1").replace("Team Red", "Team 11")
+    sheet = read_sheet("s.csv", text.encode(), tiny)
+    found = [sheet.find(Who(label, System.MOODLE, "7")) for label in ("Team 1-1", "Team 11")]
+    assert [[each.id for each in members] for members in found] == [["58"], ["2", "3"]]
+
+
+def test_a_canvas_groups_mark_reaches_its_members_whatever_a_spreadsheet_did_to_ids(tiny):
+    text = CANVAS.replace("Ada,1,", "Ada,1.0,").replace("EX", "") + "Ash,Cy,3,cash,A,,,0\n"
+    sheet, marks = (
+        read_sheet("s.csv", text.encode(), tiny),
+        [(Who("red", System.CANVAS, "1"), mark())],
+    )
+    alone = fill(sheet, marks)
+    assert alone.written == 1 and "--groups" in alone.groups[0][1]
+    groups = b"name,canvas_user_id,group_name\nAda,1,Red\nBo,2.0,Red\nCy,3,R.E.D.\n"
+    together = fill(with_groups(sheet, "groups.csv", groups), marks)
+    assert together.data.decode() == text.replace("7.00,", "7.00,18.00").replace(
+        "breed,A,,", "breed,A,,18.00"
+    )
+    assert together.groups == []
+    with pytest.raises(BadTable, match="needs the columns"):
+        with_groups(sheet, "groups.csv", b"name,team\nAda,Red")

@@ -98,3 +98,13 @@ def test_file_names_are_safe_and_distinct():
     assert all(len(stem.encode()) < 240 and "/" not in stem for stem in stems.values())
     assert not any(stem.startswith(".") for stem in stems.values())
     assert stems["Ada"] == "Ada"
+
+
+def test_what_is_still_to_be_marked_by_hand_is_plain(tiny, rows):
+    rows[0] = rows[0].model_copy(update={"score": 2, "marks": {"Q1": 2, "Q2": None}})
+    assert marks_csv(tiny, rows).decode().splitlines()[:2] == [
+        "submission,status,score,max_score,Q1,Q2,still_to_mark",
+        "Zoë,graded,2,5,2,,Q2",
+    ]
+    [item] = overview(tiny, rows).attention[Concern.TO_MARK]
+    assert (item.name, item.text) == ("Q2", "1 still to mark, out of 3 each.")

@@ -78,3 +78,26 @@ def test_any_text_is_the_same_as_itself(tiny):
         assert similar_pairs(tiny, [("a", work), ("b", work)]) == [("a", "b", 1)]
 
     check()
+
+
+def test_r_code_survives_renaming_and_reordering_too(tiny):
+    original = """spread.of <- function(all.values) {
+      centre <- sum(all.values) / length(all.values)
+      n.seen <- 0
+      for (value in all.values) { n.seen <- n.seen + abs(value - centre) }
+      max(n.seen, na.rm = TRUE)
+    }"""
+    copy = """f = function(xs)
+    {
+      k = 0
+      mid = sum(xs) / length(xs)  # the mean
+      for (x in xs) {
+        k = k + abs(x - mid)
+      }
+      max(k, na.rm = TRUE)
+    }"""
+    other = "f <- function(xs) {\n  d <- sweep(as.matrix(xs), 2, mean(xs))\n  colSums(abs(d))\n}"
+    works = {"ada": cells(original), "bo": cells(other), "cy": cells(copy)}
+    best, second, _ = similar_pairs(tiny.model_copy(update={"language": "r"}), works.items())
+    assert (best.a, best.b) == ("ada", "cy")
+    assert best.similarity > 0.8 > 0.3 > second.similarity

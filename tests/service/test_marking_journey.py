@@ -1,6 +1,6 @@
 """From a marked class through a rubric, a mended test, a regrade and an appeal to the exports.
 
-With SCREENSHOTS=docs/images, this also takes the pictures in docs/marking.md.
+With DOC_IMAGES=docs/images, this also takes the pictures in docs/marking.md.
 """
 
 import io
@@ -8,6 +8,7 @@ import os
 import zipfile
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import expect
 from service.harness import Server
 from service.marking_course import (
@@ -39,6 +40,7 @@ ATTACK = '<svg onload="document.title = 1"></svg><script>document.title = 1</scr
 SHEET = "Identifier,Full name,Email address,Status,Grade,Maximum grade\n" + "".join(
     f"Participant {n},student-00{n},s{n}@example.edu,,{{}},9.00\n" for n in range(1, 8)
 )
+IN_THE_GUIDE = ("overview", "answer", "rubric", "gallery", "regrade", "pair")
 LAPTOP, PHONE = {"width": 1100, "height": 720}, {"width": 360, "height": 740}
 
 
@@ -72,6 +74,16 @@ def look_at(page, name):
         page.screenshot(path=Path(folder, f"{name}-phone.png"), full_page=True)
     page.set_viewport_size(LAPTOP)
     inspect(page, name)
+    if name in IN_THE_GUIDE:
+        keep_for_the_guide(page.locator("main"), name)
+
+
+def keep_for_the_guide(part, name):
+    if folder := os.environ.get("DOC_IMAGES"):
+        picture = Image.open(io.BytesIO(part.screenshot())).convert("RGB")
+        picture.quantize(128, Image.Quantize.FASTOCTREE).save(
+            Path(folder, f"{name}.png"), optimize=True
+        )
 
 
 def click(page, name, role="link"):
@@ -161,8 +173,7 @@ def appeal(page, student):
     page.get_by_label("Your answer").fill("It did, so you have half the marks.")
     page.get_by_label("New mark").fill("1.5")
     look_at(page, "submission")
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.locator("#question-2").screenshot(path=Path(folder, "query.png"))
+    keep_for_the_guide(page.locator("#question-2"), "query")
     click(page, "Send the answer", "button")
     student.reload()
     expect(student.locator(".total")).to_have_text("4.1 / 9")
