@@ -3,13 +3,14 @@
 import base64
 import hashlib
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
-from grader.model import CellResult, CheckResult, Outcome, QuestionResult, Result
+from grader.model import Assignment, CellResult, CheckResult, Outcome, QuestionResult, Result
 from grader.policy import after_penalties
 from grader.reports import markup
 
@@ -92,6 +93,20 @@ def question_tone(question: QuestionResult) -> str:
 
 def answer_cells(result: Result, question: QuestionResult) -> list[CellResult]:
     return [cell for cell in result.cells if cell.label in question.cells]
+
+
+def cells_to_mark(assignment: Assignment, result: Result, id: str) -> list[CellResult]:
+    """The answer cells, with any that the student added next to them: the plot is often there."""
+    given = {cell.source.strip() for cells in assignment.notebooks.values() for cell in cells}
+    own = {label for each in result.questions if each.id == id for label in each.cells}
+    others = {label for each in result.questions for label in each.cells} - own
+
+    def stretch(cell: CellResult) -> tuple[str, bool]:
+        untouched = bool(cell.source.strip()) and cell.source.strip() in given
+        return cell.notebook, cell.label in own or not (untouched or cell.label in others)
+
+    stretches = [list(cells) for _, cells in groupby(result.cells, stretch)]
+    return [cell for cells in stretches if any(c.label in own for c in cells) for cell in cells]
 
 
 @cache

@@ -122,8 +122,13 @@ def feedback_files(
                 seen = viewing.view(service, session, viewer, attempt.entry.id)
                 result, remarks = viewing.marked_result(session, seen)
             result = result.model_copy(update={"submission": row.student.name})
-            about = seen.attempt.penalties, remarks
-            yield name, feedback_page(seen.terms.assignment, result, *about)
+            assignment, about = seen.terms.assignment, (seen.attempt.penalties, remarks)
+            try:
+                page = feedback_page(assignment, result, *about)
+            except Exception:
+                # One odd notebook must not cost the rest of the class their feedback.
+                page = feedback_page(assignment, result.model_copy(update={"cells": []}), *about)
+            yield name, page
 
 
 def has_feedback(row: Row) -> bool:

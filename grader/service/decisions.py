@@ -25,12 +25,16 @@ class Decisions:
     overrides: dict[Work, dict[str, StoredOverride]] = field(default_factory=dict)
     # The codes of the findings that someone has looked at.
     reviewed: dict[Work, list[str]] = field(default_factory=dict)
+    # A question can come to be worth less than it was when it was overridden.
+    most: dict[str, float] = field(default_factory=dict)
 
     def marks(self, work: Work) -> dict[str, float]:
         """The questions whose mark a person gave."""
         by_hand = self.by_hand.get(work[1], {})
         if overrides := self.overrides.get(work):
-            return by_hand | {question: each.mark for question, each in overrides.items()}
+            return by_hand | {
+                id: min(each.mark, self.most.get(id, 0)) for id, each in overrides.items()
+            }
         return by_hand
 
     def final(self, user_id: int | None) -> StoredOverride | None:
@@ -45,7 +49,8 @@ def load(session: Session, assignment: Assignment, user_id: int | None = None) -
         overrides[each.user_id, each.checksum][each.question] = each
     reviews = session.scalars(select(Review).filter_by(**whose))
     reviewed: dict[Work, list[str]] = {(r.user_id, r.checksum): r.finding_codes for r in reviews}
-    return Decisions(_by_hand(session, assignment, whose), overrides, reviewed)
+    most = {question.id: question.marks for question in assignment.questions}
+    return Decisions(_by_hand(session, assignment, whose), overrides, reviewed, most)
 
 
 def _by_hand(

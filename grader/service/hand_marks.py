@@ -105,7 +105,8 @@ def save(
     key = assignment.name, question.id, submission.upload.checksum
     row = session.get(HandMark, key)
     old, choice = choice_in(row), choice._replace(items=tuple(sorted(set(choice.items))))
-    if choice == old and not new_item:
+    passing_by = choice == Choice() and not revision
+    if (choice == old or passing_by) and not new_item:
         return
     if row and row.revision != revision:
         raise Outdated(f"{row.marker.name} marked this answer meanwhile, so yours was not saved.")

@@ -107,8 +107,10 @@ def _accept(
             raise TooMany(f"{MAX_QUEUE:,} uploads are waiting already. Try again in a while.")
         if user and not user.is_staff:
             _check_rate(session, user, upload, dry_run)
-            if not dry_run:
-                _check_attempts(session, terms, user, upload)
+            if not (dry_run or _has_attempt(session, terms, user, upload)):
+                raise NotAllowed(
+                    f"You have no attempts left for {assignment.name}, so this was not handed in."
+                )
         submission = _store(session, terms, user, work, upload, receipt, dry_run, received_at)
     _announce(service, assignment, submission)
     return submission
@@ -122,7 +124,7 @@ def bring_in(
     origin: Origin,
     actor: User | None = None,
 ) -> bool:
-    """An attempt that was made elsewhere, so no limit applies. False if it is here already."""
+    """An attempt made elsewhere, by an import or by `actor`. False if it is here already."""
     upload = uploads.describe(work.files)
     service.check_room(upload.size)
     receipt = _look_over(assignment, work)
@@ -130,7 +132,10 @@ def bring_in(
         if _is_here(session, assignment, student, upload, origin):
             return False
         terms = terms_of(session, assignment)
+        too_many = not (actor or receipt.verdict or _has_attempt(session, terms, student, upload))
         submission = _store(session, terms, student, work, upload, receipt, False, now())
+        if too_many:
+            submission.refusal = "It is past the limit on attempts."
         origin.submission = submission
         session.add(origin)
         session.flush()
@@ -161,6 +166,8 @@ def _is_here(
         if old.stamp == new.stamp if old.stamp and new.stamp else age == 0:
             if new.stamp:
                 old.stamp, old.late = new.stamp, new.late
+            elif not old.stamp and new.late is False:
+                old.late = False
             return True
     return False
 
@@ -226,15 +233,12 @@ def _look_over(assignment: model.Assignment, work: model.Submission) -> _Receipt
     return _Receipt(dict(prepared.functions), list(prepared.findings), None)
 
 
-def _check_attempts(session: Session, terms: Terms, user: User, upload: Upload) -> None:
+def _has_attempt(session: Session, terms: Terms, user: User, upload: Upload) -> bool:
     if terms.policy.attempts is None:
-        return
+        return True
     so_far = standing.of_user(session, terms, user.id)
     handed_in = {each.entry.fingerprint for each in so_far.attempts if each.number}
-    if so_far.left == 0 and upload.fingerprint not in handed_in:
-        raise NotAllowed(
-            f"You have no attempts left for {terms.assignment.name}, so this was not handed in."
-        )
+    return so_far.left != 0 or upload.fingerprint in handed_in
 
 
 def _check_rate(session: Session, user: User, upload: Upload, dry_run: bool) -> None:

@@ -1,16 +1,16 @@
-"""Staff's last word on one student's mark: overrides, reviews and hand-in times."""
+"""Staff's last word on one student's mark: overrides, reviews, times and what counts."""
 
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, update
 from sqlalchemy.orm import Session
 
 from grader.service import audit, digests, rubrics, standing
 from grader.service.errors import Invalid
 from grader.service.marking_tables import Origin, Review, StoredOverride
-from grader.service.tables import Submission, Upload, User, now
-from grader.service.terms import Terms, in_zone
+from grader.service.tables import Submission, User, Waiver, now
+from grader.service.terms import Terms, copies, in_zone
 from grader.service.viewing import View
 
 
@@ -60,11 +60,22 @@ def state_time(session: Session, actor: User, seen: View, moment: datetime, reas
     if entry.stamp is None:
         raise Invalid("The student uploaded this here, so its time is known. Waive or extend.")
     moment = in_zone(seen.terms.policy, moment)
-    theirs = select(Submission.id).filter_by(assignment=name, user_id=entry.user_id)
-    copies = theirs.join(Upload).filter_by(checksum=entry.checksum)
-    session.execute(update(Origin).where(Origin.submission_id.in_(copies)).values(stated=moment))
+    ids = copies(session, seen.submission)
+    session.execute(update(Origin).where(Origin.submission_id.in_(ids)).values(stated=moment))
     detail = {"submission": entry.id, "time": moment, "reason": reason}
     audit.record(session, actor, "set hand-in time", name, entry.user_id, **detail)
+
+
+def set_aside(session: Session, actor: User, seen: View, reason: str) -> None:
+    """It becomes a refused upload, so an earlier attempt counts, and a waiver brings it back."""
+    owner, ids = _owner(seen), copies(session, seen.submission)
+    attempts = update(Submission).where(Submission.id.in_(ids), ~Submission.dry_run)
+    session.execute(attempts.values(refusal=f"Staff set it aside: {reason}"))
+    session.execute(
+        delete(Waiver).where(Waiver.submission_id.in_(ids)).filter_by(code=standing.REFUSAL)
+    )
+    detail = {"submission": seen.submission.id, "reason": reason}
+    audit.record(session, actor, "set aside", seen.terms.assignment.name, owner, **detail)
 
 
 def _owner(seen: View) -> int:

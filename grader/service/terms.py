@@ -102,14 +102,17 @@ def waive(session: Session, actor: User, submission: Submission, code: str, reas
     )
 
 
+def copies(session: Session, submission: Submission) -> list[str]:
+    """The ids of the times that its owner sent these bytes, its own among them."""
+    theirs = select(Submission.id).filter_by(
+        assignment=submission.assignment, user_id=submission.user_id
+    )
+    return list(session.scalars(theirs.join(Upload).filter_by(checksum=submission.upload.checksum)))
+
+
 def unwaive(session: Session, actor: User, submission: Submission, code: str) -> None:
     """Copies of the same bytes share their waivers, so it goes from all of them."""
-    ids = session.scalars(
-        select(Submission.id)
-        .filter_by(assignment=submission.assignment, user_id=submission.user_id)
-        .join(Upload)
-        .filter_by(checksum=submission.upload.checksum)
-    ).all()
+    ids = copies(session, submission)
     session.execute(delete(Waiver).where(Waiver.submission_id.in_(ids), Waiver.code == code))
     about = (submission.assignment, submission.user_id)
     audit.record(session, actor, "withdraw waiver", *about, submission=submission.id, code=code)

@@ -167,4 +167,6 @@ def progress(session: Session, seen: View) -> tuple[int | None, str]:
         return None, "Handed in. Marks are held until the staff release them."
     if seen.mark is None:
         return None, "Your upload is safely stored, but the grader could not finish it."
+    if seen.attempt.to_mark and not seen.final:
+        return None, "The tests have run. Staff mark the other questions."
     return None, "The public checks have run." if seen.submission.dry_run else "Graded."

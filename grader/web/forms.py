@@ -13,6 +13,8 @@ _ROWS = Field(max_length=2 * MAX_ITEMS)
 
 class MarkForm(BaseModel):
     revision: Count
+    # The revision of another marker's mark, once this marker has seen it and means to replace it.
+    replacing: Count = 0
     item: Annotated[list[Count], _ROWS] = []
     extra: Number = None
     comment: Paragraphs = ""

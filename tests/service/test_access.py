@@ -112,6 +112,7 @@ RULES = {
         INSTRUCTOR,
         FILE | {"data": TIME},
     ),
+    "POST /staff/submissions/{id}/set-aside": (INSTRUCTOR, {"data": {"reason": "wrong file"}}),
     "GET /staff/roster": (INSTRUCTOR, {}),
     "POST /staff/roster": (INSTRUCTOR, CLASS_LIST),
     "POST /staff/roster/links": (INSTRUCTOR, {}),

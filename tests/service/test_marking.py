@@ -1,6 +1,7 @@
 """Marking by hand, overrides and queries."""
 
 import io
+import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,7 +18,7 @@ from service.marking_course import (
     text_of,
     write_marking_course,
 )
-from support import DOUBLE
+from support import DOUBLE, cell
 
 RUBRIC = f"{STAFF_PAGES}/question/rubric?question=Q3"
 on_sqlite = only_on("sqlite")
@@ -111,6 +112,21 @@ def test_two_markers_neither_meet_nor_overwrite_each_other(site, teacher, id):
     won = [each.status_code for each in saves].index(303)
     assert row(teacher)[2] == ["1", "3"][won]
     assert "marked this answer meanwhile" in saves[1 - won].text
+    assert mark(teacher, id, then="next").status_code == 303
+    assert row(teacher)[2] == ["1", "3"][won]
+    mark(teacher, id, DONT_KNOW, replacing=1)
+    assert row(teacher)[2] == "0.6"
+
+
+@on_sqlite
+def test_a_marker_sees_cells_that_were_added_beside_the_answer(site, ada, teacher):
+    document = json.loads(answers())
+    document["cells"] += [cell(""), cell("print('After' + 'thought')")]
+    id = hand_in(ada, json.dumps(document).encode())
+    site.grade()
+    page = teacher.get(f"/staff/submissions/{id}/marking?question=Q3").text
+    answer = page.rpartition("The cells before it")[2].partition("</details>")[2]
+    assert "Afterthought" in answer and "Twice twice." in answer and "quadruple" not in answer
 
 
 @on_sqlite
@@ -129,10 +145,14 @@ def test_marks_stay_with_the_bytes_that_were_marked(site, ada, teacher, id):
     hand_in(site.client("bo"), answers())
     site.grade()
     assert row(teacher) == row(teacher, "bo") == ("graded", "8", "3")
-    hand_in(ada, answers("Second thoughts."))
+    second = hand_in(ada, answers("Second thoughts."))
     site.grade()
     assert row(teacher) == ("to_mark", "5", "")
     assert "An earlier attempt was marked by hand" in teacher.get(STAFF_PAGES).text
+    teacher.post(f"/staff/submissions/{second}/set-aside", data={"reason": "Sent by mistake"})
+    assert row(teacher) == ("graded", "8", "3")
+    teacher.post(f"/staff/submissions/{second}/waivers", data={"code": "_refusal", "reason": "No"})
+    assert row(teacher) == ("to_mark", "5", "")
     teacher.put("/api/assignments/tiny/policy", json={"counts": "best"})
     assert row(teacher) == ("graded", "8", "3")
 

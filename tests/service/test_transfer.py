@@ -118,6 +118,15 @@ def test_blackboard_attempts_count_in_their_own_order(site, teacher):
 
 
 @on_sqlite
+def test_an_attempt_past_the_limit_is_kept_but_does_not_count(site, teacher):
+    teacher.put("/api/assignments/tiny/policy", json={"attempts": 1})
+    send(teacher, attempt(2, TWO_MARKS) | attempt(3, SOLVED), add_students="true")
+    site.grade()
+    assert exported(teacher)["aq"]["score"] == "2"
+    assert "The last upload was refused" in teacher.get(STAFF_PAGES).text
+
+
+@on_sqlite
 def test_doubtful_names_are_listed_and_nothing_is_stored_for_them(site, teacher):
     names = ["Student A_1", "Student A_2", "Marker M_3", "Stranger_4"]
     files = {f"{name}_assignsubmission_file/tiny.ipynb": SOLVED for name in names}

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy.orm import Session
 
 from grader.model import Assignment, Question
+from grader.reports.pages import cells_to_mark
 from grader.service import hand_marks, rubrics, runs, viewing
 from grader.service.core import Service
 from grader.service.errors import Invalid, NotFound
@@ -95,7 +96,7 @@ def show_gallery(
             result = runs.result_of(session, run)
             own = next((each for each in result.questions if each.id == question), None)
             score = answer.score if asked.manual else own.score if own else None
-            cells = [cell for cell in result.cells if own and cell.label in own.cells]
+            cells = cells_to_mark(assignment, result, question)
             tiles.append((answer._replace(score=score), cells))
     paging = {"start": start, "size": GALLERY_PAGE, "count": len(every)}
     values = {"terms": whole.terms, "question": asked, "tiles": tiles, "named": _named(request)}
@@ -121,7 +122,7 @@ def mark_answer(
     try:
         with service.database.write() as session:
             work, assignment, asked = _answer(service, session, user, id, question)
-            given = form.choice(), form.revision, form.new_item()
+            given = form.choice(), form.replacing or form.revision, form.new_item()
             hand_marks.save(session, user, assignment, asked, work, *given)
     except Invalid as error:
         status = 409 if isinstance(error, Outdated) else 422
@@ -201,6 +202,7 @@ def _answer_page(
             question=asked,
             submission=work,
             result=result,
+            cells=cells_to_mark(assignment, result, question),
             everything=everything,
             pdfs=viewing.pdfs_of(session, work),
             rubric=rubrics.of_assignment(session, assignment)[question],

@@ -65,6 +65,19 @@ def accept_mark(request: Request, service: TheService, user: Instructor, id: str
     return redirect(request, links.in_submission(id), "The mark is accepted.")
 
 
+@router.post("/staff/submissions/{id}/set-aside")
+def set_aside(
+    request: Request,
+    service: TheService,
+    user: Instructor,
+    id: str,
+    reason: Annotated[Line, Form()],
+) -> Response:
+    with service.database.write() as session:
+        overrides.set_aside(session, user, viewing.view(service, session, user, id), reason)
+    return redirect(request, links.in_submission(id), "It no longer counts.")
+
+
 @router.post("/staff/submissions/{id}/time")
 def state_time(
     request: Request,
