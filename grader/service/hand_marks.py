@@ -122,7 +122,11 @@ def save(
     row.items, row.extra, row.comment = " ".join(map(str, choice.items)), *choice[1:]
     row.marker_id, row.revision = marker.id, row.revision + 1
     audit.record(
-        *(session, marker, "mark by hand", assignment.name, submission.user_id),
+        session,
+        marker,
+        "mark by hand",
+        assignment.name,
+        submission.user_id,
         submission=submission.id,
         question=question.id,
         before=before,

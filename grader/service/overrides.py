@@ -100,8 +100,11 @@ def _replace(
     if mark is not None:
         session.add(StoredOverride(**key, mark=mark, reason=reason, at=now()))
     audit.record(
-        *(session, actor, "withdraw override" if mark is None else "override"),
-        *(key["assignment"], key["user_id"]),
+        session,
+        actor,
+        "withdraw override" if mark is None else "override",
+        key["assignment"],
+        key["user_id"],
         question=key["question"] or "final mark",
         before=before,
         after=mark,

@@ -277,8 +277,17 @@ class _Record:
         )
         score, marks = self._marks(entry)
         return Attempt(
-            *(entry, number, refused, timing, days_late, past_cut_off),
-            *(score, marks, unreviewed, penalties, waived),
+            entry,
+            number,
+            refused,
+            timing,
+            days_late,
+            past_cut_off,
+            score,
+            marks,
+            unreviewed,
+            penalties,
+            waived,
         )
 
     def _marks(self, entry: Entry) -> tuple[float | None, Mapping[str, float | None]]:

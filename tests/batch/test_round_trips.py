@@ -56,6 +56,17 @@ def test_moodle(round_trip, group):
     assert b"Bo Reed_12" in feedback.read("Bo Reed_12_assignsubmission_file_/feedback.html")
 
 
+def test_moodles_feedback_zip_is_not_written_on_a_guess(group, graded, tmp_path, capsys):
+    group.path = tmp_path / "download.zip"
+    with group.path.open("wb") as file:
+        write_zip(file, [("Team Red_58_assignsubmission_file/tiny.ipynb", RIGHT)])
+    assert group.run("--individual") == 0
+    assert (group.out / "moodle-feedback.zip").exists()
+    assert group.run() == 0
+    assert not (group.out / "moodle-feedback.zip").exists()
+    assert "Run this again with --sheet" in capsys.readouterr().out
+
+
 def test_canvas(round_trip, group):
     files = {
         "quillada_1042_88057_tiny-1.ipynb": RIGHT,

@@ -5,9 +5,15 @@ import schemathesis
 from fastapi import FastAPI
 from hypothesis import HealthCheck, Phase, given, settings
 from service.harness import hand_in, only_on
+from service.marking_course import answers, write_marking_course
 
 from grader.service.tables import TokenKind
 from grader.web.app import PAGES
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    return write_marking_course(tmp_path_factory.mktemp("fuzz"))
 
 
 @only_on("postgresql")
@@ -20,7 +26,7 @@ def test_no_request_gets_a_server_error(site, ada, part):
             described.include_router(router)
     schema = schemathesis.openapi.from_dict(described.openapi())
     schema.app = site.app
-    real = {"name": "tiny", "id": hand_in(ada), "user_id": site.user("ada").id}
+    real = {"name": "tiny", "id": hand_in(ada, answers()), "user_id": site.user("ada").id}
     site.grade()
     headers = {"Authorization": f"Bearer {site.token('teacher', TokenKind.API)}"}
     statuses = set()
@@ -43,6 +49,9 @@ def test_no_request_gets_a_server_error(site, ada, part):
             # Made-up names seldom get past the first look-up.
             if named := real.keys() & (case.path_parameters or {}):
                 case.path_parameters.update({name: real[name] for name in named})
+                for fields in (case.query, case.body):
+                    if isinstance(fields, dict) and "question" in fields:
+                        fields["question"] = "Q3"
                 send(case)
 
         fuzz()

@@ -196,7 +196,9 @@ def _answer_page(
         every = hand_marks.answers(Class(session, seen.terms), question)
         place = next((at for at, e in enumerate(every) if e.checksum == work.upload.checksum), None)
         return page(
-            *(request, "staff/answer.html", status),
+            request,
+            "staff/answer.html",
+            status,
             problem=problem,
             terms=seen.terms,
             question=asked,
@@ -242,7 +244,9 @@ def _question_page(
         if mark and (score := rubric.score(mark.choice)) is not None:
             by_marker[mark.marker].append(score)
     return page(
-        *(request, "staff/question.html", status),
+        request,
+        "staff/question.html",
+        status,
         problem=problem,
         terms=whole.terms,
         question=asked,

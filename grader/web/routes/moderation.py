@@ -174,7 +174,9 @@ def show_history(
         ids = {student, *(id for each in events for id in (each.actor_id, each.subject_id) if id)}
         names = dict(session.execute(select(User.id, User.name).where(User.id.in_(ids))).all())
         return page(
-            *(request, "staff/history.html", 200),
+            request,
+            "staff/history.html",
+            200,
             terms=terms,
             events=events[:EVENTS_SHOWN],
             more=len(events) > EVENTS_SHOWN,

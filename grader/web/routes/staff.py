@@ -60,7 +60,9 @@ def show_class(request: Request, service: TheService, _: Staff, name: str) -> Re
             marking_link=partial(links.question, name),
         )
         return page(
-            *(request, "staff/class.html", 200),
+            request,
+            "staff/class.html",
+            200,
             terms=current,
             view=view,
             statuses=Counter(row.summary.status for row in rows),

@@ -94,7 +94,9 @@ def submission(
             viewing.marked_result(session, seen) if seen.shows_result else (None, None)
         )
         return page(
-            *(request, "receipt.html", 200),
+            request,
+            "receipt.html",
+            200,
             seen=seen,
             result=result,
             remarks=remarks,
