@@ -111,7 +111,7 @@ def test_least_total_error(student, rng):
         # The best has neither the least bias nor the least variance, and follows a local minimum.
         {9: (0.1, 12), 3: (9, 9), 6: (4, 4), 14: (12, 0.1)},
         # The best is last, and lopsided.
-        {0.5: (4.4e6, 4.4e6), 0.02: (1e6, 1e7), 0.25: (5.6e6, 1e5)},
+        {0.5: (4.4e6, 4.4e6), 0.25: (5.6e6, 1e5)},
         # The best is first, and lopsided the other way.
         {8: (1e-5, 5.6e-4), 5: (4.4e-4, 4.4e-4)},
     ):

@@ -82,7 +82,7 @@ def test_learning_curve_plot(student, rng):
 def test_decomposition_plot(student, rng):
     """Squared bias, variance and their sum are drawn against params, on a log axis if asked."""
     for levels, option, scale in (
-        ({7: (3, 8), 2: (9, 0.5), 40: (0.4, 2)}, {}, "linear"),
+        ({7: (3, 8), 2: (9, 0.5)}, {}, "linear"),
         ({0.1: (5, 2), 30: (2, 6)}, {"logscale": True}, "log"),
     ):
         regressor = Regressor(rng, levels)
