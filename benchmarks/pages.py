@@ -27,6 +27,7 @@ from sqlalchemy import select
 from grader.course import find_course, reference_solution
 from grader.marking import Engine
 from grader.model import Result, Submission
+from grader.reports.exports import stream_zip
 from grader.service import accounts, hand_marks, intake, queries, roster, runs, tables, viewing
 from grader.service.config import Config
 from grader.service.core import Service
@@ -105,9 +106,17 @@ class Cohort:
                     seen = viewing.view(self.service, session, student, id)
                     queries.ask(session, student, seen, self.assignment.questions[0].id, "Why?")
 
+    def download(self) -> tuple[str, bytes]:
+        files = (
+            (f"{login}_{number}_assignsubmission_file/{name}", data)
+            for number, login in enumerate(self.logins, 1)
+            for name, data in (self.answers[0].files | {"notes.txt": login.encode()}).items()
+        )
+        return "download.zip", b"".join(stream_zip(files))
+
     def sheet(self) -> bytes:
-        rows = [f"Participant {n},{login},,100.00" for n, login in enumerate(self.logins, 1)]
-        return "\n".join(["Identifier,Username,Grade,Maximum grade", *rows]).encode()
+        rows = [f"Participant {n},{login},{login},,100" for n, login in enumerate(self.logins, 1)]
+        return "\n".join(["Identifier,Full name,Username,Grade,Maximum grade", *rows]).encode()
 
 
 class Timer:
@@ -172,6 +181,7 @@ def measure(cohort: Cohort, timer: Timer) -> None:
     preview = timer.page("regrade preview", f"{here}/regrade")
     token = re.search(r'name="token" value="(\w+)"', preview.text)[1]
     timer.job("apply the regrade", f"{here}/regrade/apply", data={"token": token})
+    timer.job("import a download", f"{here}/import", files=sheet | {"file": cohort.download()})
 
 
 def _picture_bytes(cohort: Cohort, labels: list[str]) -> int:

@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import case, select, update
 from sqlalchemy.orm import Session
 
 from grader.model import Assignment, Status
@@ -140,11 +140,11 @@ def _is_fault(entry: Entry) -> bool:
 
 
 def _newest_runs(session: Session, assignment: Assignment) -> dict[str, dict[str, Any]]:
-    """By fingerprint, as fields of an Entry."""
+    """By fingerprint, as fields of an Entry. One that ended in a fault is the last resort."""
     rows = session.execute(
         select(Run.fingerprint, Run.id, *(getattr(Run, name) for name in _OF_RUN))
         .filter_by(assignment=assignment.name, version=assignment.version, public=False)
-        .order_by(Run.id)
+        .order_by(case((runs.FAULTED, 0), else_=1), Run.id)
     )
     return {key: dict(zip(("run_id", *_OF_RUN), run, strict=True)) for key, *run in rows}
 

@@ -142,8 +142,9 @@ def send(site, ada, teacher):
 
     def send(client, route):
         method, pattern = route.split()
-        teacher.put("/api/assignments/tiny/policy", json=PENALTY)
-        secret = site.token("bo", TokenKind.LINK)
+        if "waivers" in route:
+            teacher.put("/api/assignments/tiny/policy", json=PENALTY)
+        secret = "{secret}" in route and site.token("bo", TokenKind.LINK)
         path = pattern.format(**PLACES | {"id": id, "other": id, "user_id": user_id}, secret=secret)
         return client.request(method, **{"url": path} | RULES[route][1])
 

@@ -45,7 +45,10 @@ class _SheetFields:
     def read(self, assignment: Assignment) -> Sheet | None:
         if not (self._sheet and self._sheet.filename):
             return None
-        sheet = read_sheet(*_table(self._sheet), assignment, self._column)
+        try:
+            sheet = read_sheet(*_table(self._sheet), assignment, self._column)
+        except BadTable as error:
+            raise BadTable(str(error).replace(" (--column)", "")) from None
         if self._groups and self._groups.filename:
             return canvas.with_groups(sheet, *_table(self._groups))
         return sheet
