@@ -102,7 +102,9 @@ def test_a_job_commits_with_its_upload(practice, monkeypatch):
 def test_a_dead_workers_run_is_taken_up_and_recorded_once(site, ada):
     first, second = hand_in(ada), hand_in(ada, TWO_MARKS)
     stale = site.claim()
-    [dead] = sql(site, "INSERT INTO procrastinate_workers DEFAULT VALUES RETURNING id")
+    [dead] = sql(
+        site, "INSERT INTO procrastinate_workers VALUES (DEFAULT, '2999-01-01') RETURNING id"
+    )
     sql(site, f"SELECT id FROM procrastinate_fetch_job_v2(NULL, {dead})")
     bo = site.client("bo")
     with working(site.service, site.engine):
