@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Protocol
 
-from sqlalchemy import Text, cast, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from grader.model import Result
-from grader.reports.summary import Summary, summarise
+from grader.reports.summary import Summary
 from grader.service.tables import Run
 
 _MOST_REMEMBERED = 20_000
@@ -34,6 +33,6 @@ def of_runs(session: Session, wanted: Iterable[OfRun]) -> dict[int, Summary]:
         _remembered.clear()
     for start in range(0, len(unknown), _AT_ONCE):
         some = Run.id.in_(unknown[start : start + _AT_ONCE])
-        for id, text in session.execute(select(Run.id, cast(Run.summary, Text)).where(some)):
-            found[id] = _remembered[id, times[id]] = summarise(Result.model_validate_json(text))
+        for id, text in session.execute(select(Run.id, Run.digest).where(some)):
+            found[id] = _remembered[id, times[id]] = Summary.model_validate_json(text or "")
     return found

@@ -14,6 +14,7 @@ from sqlalchemy import ColumnElement, and_, func, or_, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from grader.model import Assignment, Result, Status
+from grader.reports.summary import summarise
 from grader.service.database import is_shared
 from grader.service.tables import Run, RunResult, State, now
 
@@ -112,6 +113,7 @@ def record(session: Session, held: Claim, result: Result) -> bool:
             max_score=result.max_score,
             finding_codes=list(dict.fromkeys(finding.code for finding in result.findings)),
             summary=result.for_student(),
+            digest=summarise(result).model_dump_json(),
         )
         .returning(Run.id)
     )

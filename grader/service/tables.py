@@ -159,6 +159,8 @@ class Run(Table):
     finding_codes: Mapped[list[str]] = mapped_column(JSON, default=list)
     # Result.for_student(): every question and test, without the notebook.
     summary: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True), deferred=True)
+    # A reports.summary.Summary as JSON, which is all that a page for the whole class reads.
+    digest: Mapped[str | None] = mapped_column(deferred=True)
 
 
 class RunResult(Table):

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "2df42862680e"
+revision = "f20c7b7401e3"
 down_revision = None
 
 
@@ -191,6 +191,7 @@ def upgrade() -> None:
         sa.Column("max_score", sa.Double(), nullable=False),
         sa.Column("finding_codes", sa.JSON(), nullable=False),
         sa.Column("summary", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("digest", sa.String(), nullable=True),
         sa.ForeignKeyConstraint(
             ["fingerprint"], ["uploads.fingerprint"], name=op.f("fk_runs_fingerprint")
         ),
