@@ -1,6 +1,6 @@
 # From the repository's root: docker build -f docker/Dockerfile -t grader .
 # BASE may be any Debian or Ubuntu image whose python3 is 3.11 or later.
-ARG BASE=docker.io/library/debian:bookworm-slim
+ARG BASE=debian:bookworm-slim
 
 FROM ${BASE} AS system
 # More system packages for students' code. For R: --build-arg APT_PACKAGES=r-cran-irkernel

@@ -25,7 +25,7 @@ x-settings: &settings
 
 services:
   database:
-    image: docker.io/library/postgres:15
+    image: postgres:15
     restart: unless-stopped
     command: [postgres, -c, max_connections=300]
     environment:

@@ -173,7 +173,9 @@ class Verifier:
                 and self._assignment.notebook_of(check.question) == variant.notebook
             ):
                 used = answers.reach(variant.cells, self._fetched[check.id] | {*check.functions})
-                if variant.changed is None or check.after or not used.isdisjoint(variant.changed):
+                # A test that asks for no name looks at what the cells printed, drew or did.
+                sees_all = check.after or not self._fetched[check.id]
+                if variant.changed is None or sees_all or not used.isdisjoint(variant.changed):
                     affected.append(check)
         return affected
 
