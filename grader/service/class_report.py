@@ -36,8 +36,13 @@ def rows(
         counted = theirs.counted
         own = summaries.get(attempt.entry.run_id) if attempt and not attempt.refused else None
         own = own or _BLANK
-        changed = theirs.final or (counted and (student.id, counted.entry.checksum) in overridden)
-        stale = theirs.is_stale(whole.terms)
+        altered = {
+            e.entry.id for e in theirs.attempts if (student.id, e.entry.checksum) in overridden
+        }
+        changed = theirs.final or (counted and counted.entry.id in altered)
+        concerns = _concerns(theirs, attempt, own)
+        if counted and altered and not changed:
+            concerns.append((Concern.NOTE, "Another attempt has an override, but this one counts."))
         fields = {
             "name": student.name,
             "link": link(student, theirs),
@@ -45,12 +50,10 @@ def rows(
             "score": theirs.mark,
             "before_penalties": counted.score if counted else None,
             "penalties": itemised(counted.penalties) if counted and not theirs.final else [],
-            "max_score": counted.entry.max_score
-            if stale and counted
-            else whole.terms.assignment.max_score,
+            "max_score": theirs.out_of(whole.terms),
             "marks": (counted and counted.marks) or own.marks,
-            "concerns": _concerns(theirs, attempt, own),
-            "version": "older" if stale else "",
+            "concerns": concerns,
+            "version": "older" if theirs.is_stale(whole.terms) else "",
             "tags": _tags(theirs, bool(changed)),
             "fixed": bool(theirs.final),
         }
@@ -80,7 +83,9 @@ def _concerns(theirs: Standing, attempt: Attempt | None, own: Summary) -> list[t
     ]
     if attempt.number and attempt.timing.doubt:
         concerns.append((Concern.REVIEW, attempt.timing.doubt))
-    if theirs.status == Status.NEEDS_REVIEW and settled and not attempt.timing.doubt:
+    if theirs.contender and not attempt.to_mark:
+        concerns.append((Concern.REVIEW, "Another attempt could be the best once it is marked."))
+    elif theirs.status == Status.NEEDS_REVIEW and settled and not attempt.timing.doubt:
         concerns.append((Concern.FAULT, "Another attempt has no mark, and it could be the best."))
     if attempt.to_mark and any(
         len(e.to_mark) < len(attempt.to_mark) for e in theirs.attempts if e.marks

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -18,39 +19,45 @@ from grader.service.tables import Submission, Upload
 Work = tuple[int | None, str]
 
 
+class Given(NamedTuple):
+    """An override, within what its question or the assignment is worth now."""
+
+    mark: float
+    reason: str
+    at: datetime
+
+
 @dataclass(frozen=True)
 class Decisions:
     # By checksum, then by question.
     by_hand: dict[str, dict[str, float]] = field(default_factory=dict)
-    overrides: dict[Work, dict[str, StoredOverride]] = field(default_factory=dict)
+    overrides: dict[Work, dict[str, Given]] = field(default_factory=dict)
     # The codes of the findings that someone has looked at.
     reviewed: dict[Work, list[str]] = field(default_factory=dict)
-    # A question can come to be worth less than it was when it was overridden.
-    most: dict[str, float] = field(default_factory=dict)
 
     def marks(self, work: Work) -> dict[str, float]:
         """The questions whose mark a person gave."""
         by_hand = self.by_hand.get(work[1], {})
         if overrides := self.overrides.get(work):
-            return by_hand | {
-                id: min(each.mark, self.most.get(id, 0)) for id, each in overrides.items()
-            }
+            return by_hand | {id: each.mark for id, each in overrides.items()}
         return by_hand
 
-    def final(self, user_id: int | None) -> StoredOverride | None:
+    def final(self, user_id: int | None) -> Given | None:
         return self.overrides.get((user_id, ""), {}).get("")
 
 
 def load(session: Session, assignment: Assignment, user_id: int | None = None) -> Decisions:
     whose: dict[str, Any] = {"assignment": assignment.name}
     whose |= {} if user_id is None else {"user_id": user_id}
-    overrides: dict[Work, dict[str, StoredOverride]] = defaultdict(dict)
+    most = {each.id: each.marks for each in assignment.questions} | {"": assignment.max_score}
+    overrides: dict[Work, dict[str, Given]] = defaultdict(dict)
     for each in session.scalars(select(StoredOverride).filter_by(**whose)):
-        overrides[each.user_id, each.checksum][each.question] = each
+        # A question that has been withdrawn still counts until a regrade.
+        mark = min(each.mark, most.get(each.question, each.mark))
+        overrides[each.user_id, each.checksum][each.question] = Given(mark, each.reason, each.at)
     reviews = session.scalars(select(Review).filter_by(**whose))
     reviewed: dict[Work, list[str]] = {(r.user_id, r.checksum): r.finding_codes for r in reviews}
-    most = {question.id: question.marks for question in assignment.questions}
-    return Decisions(_by_hand(session, assignment, whose), overrides, reviewed, most)
+    return Decisions(_by_hand(session, assignment, whose), overrides, reviewed)
 
 
 def _by_hand(

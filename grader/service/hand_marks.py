@@ -12,7 +12,7 @@ from grader.service import audit, rubrics
 from grader.service.errors import Invalid
 from grader.service.marking_tables import HandMark, Lease
 from grader.service.rubrics import Choice, Item, Outdated, Rubric
-from grader.service.standing import Class
+from grader.service.standing import Attempt, Class
 from grader.service.tables import Submission, User, now
 
 LEASE = timedelta(minutes=15)
@@ -33,11 +33,11 @@ class Marked(NamedTuple):
 
 
 def answers(whole: Class, question: str) -> list[Answer]:
-    """The work that counts, in the order of the submissions' ids, which says nothing of names."""
+    """The work that could count, in the order of the submissions' ids, which hides the names."""
     found: dict[str, Answer] = {}
-    for student, theirs in whole.rows:
-        if (counted := theirs.counted) and question in counted.marks:
-            entry, score = counted.entry, counted.marks[question]
+    for student, attempt in _attempts(whole):
+        if question in attempt.marks:
+            entry, score = attempt.entry, attempt.marks[question]
             first = found.setdefault(entry.checksum, Answer(entry.id, entry.checksum, [], score))
             first.students.append(student)
             if score is None and first.score is not None:
@@ -45,20 +45,26 @@ def answers(whole: Class, question: str) -> list[Answer]:
     return sorted(found.values(), key=lambda answer: answer.submission_id)
 
 
-def works(whole: Class) -> list[Answer]:
-    """As `answers`, for a question that the tests mark. They have no score."""
-    counted = [(student, theirs.counted) for student, theirs in whole.rows if theirs.counted]
-    graded = [(who, each.entry) for who, each in counted if each and each.entry.finished_at]
-    return sorted(Answer(entry.id, entry.checksum, [who], None) for who, entry in graded)
+def works(whole: Class, question: str) -> list[Answer]:
+    """As `answers`, for a question that the tests mark. A score of None leaves it to the result."""
+    return sorted(
+        Answer(each.entry.id, each.entry.checksum, [student], each.marks.get(question))
+        for student, theirs in whole.rows
+        if (each := theirs.counted) and each.entry.finished_at
+    )
+
+
+def _attempts(whole: Class) -> list[tuple[User, Attempt]]:
+    return [(student, each) for student, theirs in whole.rows for each in theirs.for_markers]
 
 
 def progress(whole: Class) -> tuple[Counter[str], Counter[str]]:
     """For each question, how many different answers there are, and how many have no mark."""
-    counted = [theirs.counted for _, theirs in whole.rows if theirs.counted]
+    attempts = _attempts(whole)
     manual = [question.id for question in whole.terms.assignment.questions if question.manual]
     total, left = Counter[str](), Counter[str]()
     for question in manual:
-        having = [each for each in counted if question in each.marks]
+        having = [each for _, each in attempts if question in each.marks]
         total[question] = len({each.entry.checksum for each in having})
         left[question] = len({e.entry.checksum for e in having if e.marks[question] is None})
     return total, left

@@ -157,6 +157,8 @@ def _is_here(
         select(Origin, Submission.fingerprint)
         .join(Origin.submission)
         .where(Submission.assignment == assignment.name, Submission.user_id == student.id)
+        # What staff have handed in since is no part of the LMS's sequence.
+        .where(Origin.label != "" if new.label else Origin.label == "")
         .order_by(Submission.received_at.desc())
     ).all()
     for age, (old, fingerprint) in enumerate(brought):

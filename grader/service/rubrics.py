@@ -63,7 +63,7 @@ class Rubric:
     def score(self, choice: Choice) -> float | None:
         """None until something is chosen, and again if all that was chosen is removed."""
         items = self.chosen(choice)
-        if not items and choice.extra is None:
+        if not items and (choice.items or choice.extra is None):
             return None
         total = sum(item.marks for item in items) + (choice.extra or 0)
         return round(min(max(total, 0), self.question.marks), 6)

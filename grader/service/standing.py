@@ -19,8 +19,8 @@ from grader.model import Status
 from grader.policy import LATE, Penalty, Policy, after_penalties
 from grader.reports.summary import Summary
 from grader.service import decisions, digests
-from grader.service.decisions import Decisions
-from grader.service.marking_tables import Origin, StoredOverride
+from grader.service.decisions import Decisions, Given
+from grader.service.marking_tables import Origin
 from grader.service.tables import Extension, Role, Run, State, Submission, Upload, User, Waiver
 from grader.service.terms import Terms
 
@@ -86,6 +86,8 @@ class Attempt(NamedTuple):
     score: float | None
     # By question, with the staff's marks. Empty where the run's own marks are all there can be.
     marks: Mapping[str, float | None]
+    # What the questions that are still to be marked are worth.
+    unmarked: float
     # Whether its result asks for a person to look, and nobody has.
     unreviewed: bool
     penalties: list[Penalty]
@@ -94,6 +96,10 @@ class Attempt(NamedTuple):
     @property
     def mark(self) -> float | None:
         return after_penalties(self.score, self.penalties)
+
+    @property
+    def could_reach(self) -> float:
+        return after_penalties((self.score or 0) + self.unmarked, self.penalties) or 0
 
     @property
     def to_mark(self) -> list[str]:
@@ -112,7 +118,7 @@ class Standing:
     # Every upload, oldest first.
     attempts: list[Attempt]
     # In place of whatever the attempts come to.
-    final: StoredOverride | None = None
+    final: Given | None = None
 
     @property
     def used(self) -> int:
@@ -136,6 +142,20 @@ class Standing:
             marked.sort(key=lambda attempt: attempt.mark or 0)
         return next(reversed(marked or self.rivals), None)
 
+    @cached_property
+    def contender(self) -> Attempt | None:
+        """The attempt that is likeliest to beat the one that counts, once it is marked by hand."""
+        hopeful = [
+            each for each in reversed(self.rivals) if each.unmarked and each.score is not None
+        ]
+        best = max(hopeful, key=lambda each: each.could_reach, default=None)
+        beats = best and self.counted and best.could_reach > self.counted.could_reach
+        return best if beats else None
+
+    @property
+    def for_markers(self) -> list[Attempt]:
+        return [each for each in (self.counted, self.contender) if each]
+
     @property
     def shown(self) -> Attempt | None:
         """The attempt that counts, or else the last that was meant to."""
@@ -145,6 +165,10 @@ class Standing:
     @property
     def mark(self) -> float | None:
         return self.final.mark if self.final else self.counted.mark if self.counted else None
+
+    def out_of(self, terms: Terms) -> float:
+        by_tests = None if self.final else self.counted
+        return by_tests.entry.max_score if by_tests else terms.assignment.max_score
 
     @cached_property
     def status(self) -> str:
@@ -158,7 +182,9 @@ class Standing:
             return "waiting"
         if counted.unreviewed or counted.timing.doubt or any(r.score is None for r in self.rivals):
             return Status.NEEDS_REVIEW
-        return "to_mark" if None in counted.marks.values() else Status.GRADED
+        if counted.to_mark:
+            return "to_mark"
+        return Status.NEEDS_REVIEW if self.contender else Status.GRADED
 
     def is_stale(self, terms: Terms) -> bool:
         return not self.final and any(rival.is_stale(terms) for rival in self.rivals)
@@ -213,6 +239,7 @@ class _Record:
         self, session: Session, terms: Terms, which: ColumnElement[bool], decided: Decisions
     ) -> None:
         self._terms, self._decided = terms, decided
+        self._worth = {each.id: each.marks for each in terms.assignment.questions if each.manual}
         wanted = (Submission.assignment == terms.assignment.name, which)
         self._waivers: dict[str, dict[str, str]] = defaultdict(dict)
         for waiver in session.scalars(select(Waiver).join(Submission).where(*wanted)):
@@ -227,7 +254,9 @@ class _Record:
 
     def _needs_questions(self, entry: Entry) -> bool:
         overridden = (entry.user_id, entry.checksum) in self._decided.overrides
-        return not entry.dry_run and (self._terms.marked_by_hand or overridden)
+        # An older version may have had a question to mark by hand.
+        older = entry.version != self._terms.assignment.version
+        return not entry.dry_run and (self._terms.marked_by_hand or overridden or older)
 
     def standing(
         self, user_id: int | None, extension: Extension | None, changed: Mapping[str, Entry] = {}
@@ -285,6 +314,7 @@ class _Record:
             past_cut_off,
             score,
             marks,
+            sum(self._worth.get(id, 0) for id, given in marks.items() if given is None),
             unreviewed,
             penalties,
             waived,

@@ -14,8 +14,8 @@ from grader.reports.pictures import with_pictures
 from grader.reports.remarks import Override, Remark, Remarks
 from grader.service import decisions, hand_marks, rubrics, runs, standing, uploads
 from grader.service.core import Service
+from grader.service.decisions import Given
 from grader.service.errors import NotFound
-from grader.service.marking_tables import StoredOverride
 from grader.service.standing import Attempt, Standing
 from grader.service.tables import Run, State, Submission, User
 from grader.service.terms import Terms, terms_of
@@ -48,13 +48,17 @@ class View:
         return self.standing.counted is self.attempt
 
     @property
-    def final(self) -> StoredOverride | None:
+    def final(self) -> Given | None:
         """The staff's own final mark, on the submission that it takes the place of."""
         return self.standing.final if self.standing.shown is self.attempt else None
 
     @property
     def mark(self) -> float | None:
         return self.final.mark if self.final else self.attempt.mark
+
+    @property
+    def out_of(self) -> float:
+        return self.terms.assignment.max_score if self.final else self.attempt.entry.max_score
 
 
 def find(service: Service, session: Session, viewer: User | None, id: str) -> Submission:
@@ -109,6 +113,8 @@ def with_staff_marks(result: Result, seen: View) -> Result:
     if attempt.number and attempt.timing.doubt:
         doubt = Finding(code="lateness-unknown", message=attempt.timing.doubt)
         fields["findings"] = [doubt, *result.findings]
+    if seen.final:
+        fields["max_score"] = seen.out_of
     if attempt.marks:
         fields["questions"] = [
             each.model_copy(update={"score": tidy(attempt.marks[each.id])})
@@ -134,8 +140,8 @@ def remarks(session: Session, seen: View) -> Remarks:
     return Remarks(found, _override(seen.final))
 
 
-def _override(stored: StoredOverride | None) -> Override | None:
-    return Override(stored.mark, stored.reason) if stored else None
+def _override(given: Given | None) -> Override | None:
+    return Override(given.mark, given.reason) if given else None
 
 
 def history(session: Session, terms: Terms, owner: Standing, viewer: User) -> list[View]:

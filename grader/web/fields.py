@@ -1,5 +1,6 @@
 """Types for what arrives in paths and forms, bounded so that any database can hold them."""
 
+import re
 from typing import Annotated
 
 from fastapi import Path
@@ -9,7 +10,7 @@ from grader.submission.files import plain
 
 
 def _printable(text: str) -> str:
-    if not text.isprintable():
+    if re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", text):
         raise ValueError("it has a character that cannot be shown")
     return text
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -99,6 +100,33 @@ def test_a_change_to_the_rubric_reaches_everyone_and_never_leaves_a_zero(site, t
     assert row(teacher, "bo") == ("to_mark", "5", "")
 
 
+@on_sqlite
+@pytest.mark.parametrize("extra", [-0.5, 0.5])
+def test_an_adjustment_is_no_mark_once_its_items_are_removed(teacher, id, extra):
+    mark(teacher, id, EXPLAINS, extra=extra)
+    edit_rubric(teacher, (PLOT, "Plot", 1))
+    assert row(teacher) == ("to_mark", "5", "")
+    page = teacher.get(f"/staff/submissions/{id}/marking?question=Q3").text
+    assert re.search(r'name="extra"[^>]* value=""', page)
+
+
+@on_sqlite
+def test_mending_a_slip_in_the_rubric_does_not_remove_a_colleagues_item(site, teacher, id):
+    mark(site.client("marker"), id, new_text="Half explained", new_marks=1.5)
+    again = edit_rubric(teacher, (PLOT, "Plot", "")).text
+    revision = re.search(r'name="revision" value="(\d+)"', again)[1]
+    assert edit_rubric(teacher, (PLOT, "Plot", 1), revision=revision).status_code == 409
+    assert row(teacher) == ("graded", "6.5", "1.5")
+
+
+@on_sqlite
+def test_pasted_text_keeps_its_spaces_and_joiners(teacher, id):
+    text = "2\N{NO-BREAK SPACE}ms, shelf\N{ZERO WIDTH NON-JOINER}ful"
+    assert mark(teacher, id, new_text=text, new_marks=1).status_code == 303
+    assert look(teacher, id)["remarks"]["Q3"]["rubric"] == [[text, 1]]
+    assert mark(teacher, id, revision=1, new_text="a\0b", new_marks=1).status_code == 422
+
+
 def test_two_markers_neither_meet_nor_overwrite_each_other(site, teacher, id):
     hand_in(site.client("bo"), answers("Because."))
     site.grade()
@@ -153,8 +181,30 @@ def test_marks_stay_with_the_bytes_that_were_marked(site, ada, teacher, id):
     assert row(teacher) == ("graded", "8", "3")
     teacher.post(f"/staff/submissions/{second}/waivers", data={"code": "_refusal", "reason": "No"})
     assert row(teacher) == ("to_mark", "5", "")
+
+
+@on_sqlite
+def test_the_best_attempt_is_not_settled_while_another_could_beat_it(site, ada, teacher, id):
     teacher.put("/api/assignments/tiny/policy", json={"counts": "best"})
-    assert row(teacher) == ("graded", "8", "3")
+    mark(teacher, id, EXPLAINS)
+    better = hand_in(ada, answers("Second thoughts."))
+    hand_in(ada, answers("Too little.", quadruple=""))
+    site.grade()
+    assert row(teacher) == ("needs_review", "8", "3")
+    assert "could be the best once it is marked" in teacher.get(STAFF_PAGES).text
+    assert better in teacher.post(f"{STAFF_PAGES}/question/next?question=Q3").headers["location"]
+    mark(teacher, better, PLOT, EXPLAINS)
+    assert row(teacher) == ("graded", "9", "4")
+
+
+@on_sqlite
+def test_an_override_shows_in_the_gallery_and_is_not_left_behind_unseen(site, ada, teacher, id):
+    override = {"question": "Q1", "mark": 0.5, "reason": "Copied"}
+    teacher.post(f"/staff/submissions/{id}/override", data=override)
+    assert "0.5 / 2" in teacher.get(f"{STAFF_PAGES}/gallery?question=Q1").text
+    hand_in(ada, answers(note="again"))
+    site.grade()
+    assert "Another attempt has an override" in teacher.get(STAFF_PAGES).text
 
 
 @on_sqlite

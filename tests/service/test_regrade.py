@@ -17,6 +17,7 @@ from service.marking_course import (
     text_of,
     write_marking_course,
 )
+from support import write_course
 
 REGRADE = f"{STAFF_PAGES}/regrade"
 
@@ -24,6 +25,49 @@ REGRADE = f"{STAFF_PAGES}/regrade"
 @pytest.fixture
 def course(tmp_path):
     return write_marking_course(tmp_path / "course")
+
+
+def edit_settings(course, old, new):
+    settings = course / "hidden_tests/tiny/assignment.toml"
+    settings.write_text(settings.read_text().replace(old, new))
+
+
+@only_on("sqlite")
+def test_the_staffs_marks_agree_everywhere_after_a_question_changes(site, course, ada, teacher):
+    id = hand_in(ada, answers())
+    site.grade()
+    teacher.put("/api/assignments/tiny/release", json={"released": True})
+    override = {"question": "Q3", "mark": 4, "reason": "Fine"}
+    teacher.post(f"/staff/submissions/{id}/override", data=override)
+
+    edit_settings(course, "marks = 4", "marks = 3")
+    assert exported(teacher)["ada"]["Q3"] == "3"
+    assert "Staff set this question to 3" in ada.get(f"/submissions/{id}").text
+
+    edit_settings(course, '"Q3"', '"Essay"')
+    assert look(ada, id)["mark"] == 9
+
+
+@only_on("sqlite")
+def test_a_final_mark_is_within_the_present_full_marks_everywhere(site, course, ada, teacher):
+    id = hand_in(ada, answers())
+    site.grade()
+    teacher.put("/api/assignments/tiny/release", json={"released": True})
+    final = {"mark": 9, "reason": "Fine"}
+    teacher.post(f"{STAFF_PAGES}/students/{site.user('ada').id}/mark", data=final)
+    edit_settings(course, "marks = 4", "marks = 3")
+    assert [exported(teacher)["ada"][column] for column in ("score", "max_score")] == ["8", "8"]
+    for path in ("/", "/assignments/tiny", f"/submissions/{id}"):
+        assert "8 / 8" in text_of(ada.get(path))
+
+
+@only_on("sqlite")
+def test_a_total_that_lacks_a_withdrawn_question_is_not_called_graded(site, course, ada, teacher):
+    hand_in(ada, answers())
+    site.grade()
+    write_course(course)
+    assert exported(teacher)["ada"]["status"] == "to_mark"
+    assert teacher.get("/api/assignments/tiny/marks").json()[0]["to_mark"] == ["Q3"]
 
 
 @only_on("postgresql")

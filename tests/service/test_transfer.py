@@ -98,6 +98,20 @@ def test_a_canvas_group_reaches_each_member(site, teacher):
     assert "among 1 submission," in text_of(teacher.get(f"{STAFF_PAGES}/similarity"))
 
 
+@on_sqlite
+def test_importing_again_does_not_displace_work_that_came_by_email(site, teacher):
+    files = {"Student B_2_assignsubmission_file/tiny.ipynb": TWO_MARKS}
+    send(teacher, files)
+    by_email = {
+        "files": {"file": ("tiny.ipynb", SOLVED)},
+        "data": {"handed_in": "2026-03-02T16:00"},
+    }
+    teacher.post(f"{STAFF_PAGES}/students/{site.user('bo').id}/submissions", **by_email)
+    assert "0 new attempts, 1 already in" in send(teacher, files)
+    site.grade()
+    assert exported(teacher)["bo"]["score"] == "5"
+
+
 def attempt(day, work):
     stem = f"Lab_aq_attempt_2026-03-0{day}-16-05-09"
     receipt = f"Name: A (aq)\nDate Submitted: Monday, {day} March 2026 16:05:09 o'clock GMT\n"

@@ -89,13 +89,13 @@ def show_gallery(
     asked = rubrics.question_of(assignment, question)
     with service.database.read() as session:
         whole = Class(session, terms_of(session, assignment))
-        every = hand_marks.answers(whole, question) if asked.manual else hand_marks.works(whole)
+        every = (hand_marks.answers if asked.manual else hand_marks.works)(whole, question)
         tiles = []
         for answer in every[start : start + GALLERY_PAGE]:
             run = session.get_one(Submission, answer.submission_id).run
             result = runs.result_of(session, run)
             own = next((each for each in result.questions if each.id == question), None)
-            score = answer.score if asked.manual else own.score if own else None
+            score = own.score if own and answer.score is None else answer.score
             cells = cells_to_mark(assignment, result, question)
             tiles.append((answer._replace(score=score), cells))
     paging = {"start": start, "size": GALLERY_PAGE, "count": len(every)}
@@ -239,6 +239,7 @@ def _question_page(
         marked = hand_marks.of_question(session, assignment, question)
     every = hand_marks.answers(whole, question)
     given = [(answer, marked.get(answer.checksum)) for answer in every]
+    kept = typed if status != 409 else None
     by_marker = defaultdict(list)
     for _, mark in given:
         if mark and (score := rubric.score(mark.choice)) is not None:
@@ -251,7 +252,8 @@ def _question_page(
         terms=whole.terms,
         question=asked,
         rubric=rubric,
-        items=typed.rows() if typed and status != 409 else rubric.items,
+        items=kept.rows() if kept else rubric.items,
+        revision=(kept or rubric).revision,
         uses=Counter(number for _, mark in given if mark for number in mark.choice.items),
         markers=[(who, len(s), statistics.fmean(s)) for who, s in sorted(by_marker.items())],
         given=[(a, mark) for a, mark in given if not item or (mark and item in mark.choice.items)],
