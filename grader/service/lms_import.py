@@ -177,7 +177,7 @@ class _Matcher:
 
     def _add_row(self, row: Enrolled, system: System) -> User:
         login = row.login or row.email or made_up_login(self._assignment, system, row.id)
-        return self._add(login, row.name, row.email.lower() or None, row.number)
+        return self._add(login, row.name, _text(row.email.lower()) or None, row.number)
 
     def _add_file(self, hand_in: HandIn, has_namesake: bool) -> User:
         who = hand_in.who

@@ -1,6 +1,7 @@
 """From each LMS's download, through the service, to its own sheet."""
 
 import base64
+import random
 import re
 
 import pytest
@@ -110,6 +111,13 @@ def test_importing_again_does_not_displace_work_that_came_by_email(site, teacher
     assert "0 new attempts, 1 already in" in send(teacher, files)
     site.grade()
     assert exported(teacher)["bo"]["score"] == "5"
+
+
+@only_on("postgresql")
+def test_an_overlong_address_on_the_sheet_does_not_stop_the_import(teacher):
+    sheet = MOODLE.replace("other@", f"{random.Random(0).randbytes(4000).hex()}@")
+    files = {"Student A_58_assignsubmission_file/tiny.ipynb": SOLVED}
+    assert "1 new attempt" in send(teacher, files, sheet, add_students="true")
 
 
 def attempt(day, work):
