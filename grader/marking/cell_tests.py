@@ -99,7 +99,7 @@ def _failure(
 ) -> CheckResult:
     error, lines = cell.errors[0], master.source.split("\n")
     if error.name == "NotImplementedError":
-        return result_of(check, Outcome.NOT_ANSWERED, "Not answered yet.", detail)
+        return result_of(check, Outcome.NOT_ANSWERED, "NotImplementedError was raised.", detail)
     line = lines[error.line - 1] if 0 < error.line <= len(lines) else ""
     is_visible = line.strip() and line in released.source.split("\n")
     test = f"The test `{line.strip()[:200]}`" if is_visible else "A hidden test"

@@ -69,7 +69,7 @@ def _wording(attempt: Attempt, error: BaseException | None) -> tuple[Outcome, st
     if isinstance(error, StudentError) and error.line is attempt.line:
         where = _quoted(run, error.place)
         if error.name == "NotImplementedError":
-            return Outcome.NOT_ANSWERED, f"Not answered yet: NotImplementedError was raised{where}"
+            return Outcome.NOT_ANSWERED, f"NotImplementedError was raised{where}"
         if error.name == "MemoryError":
             limit = Mishap("memory", error.line.box.limits)
             return Outcome.OVER_LIMIT, f"{who} {limit}{where}"
