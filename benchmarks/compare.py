@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times grader, nbgrader and Otter in one run on the same submissions, and checks every mark.
 
-    ./run python benchmarks/compare.py [--lab 100] [--ca1 40] [--peer-sample 10]
+    ./run python benchmarks/compare.py [--lab 100] [--ca1 24] [--peer-sample 10]
 
 Every time is a whole command's, start-up and feedback pages included, with the sandbox on. nbgrader
 and Otter take the same time for each further student, so they are given the first few only.
@@ -35,9 +35,10 @@ ROOT = Path(__file__).resolve().parents[1]
 CORES = len(os.sched_getaffinity(0))
 
 
-def make_ca1_class(folder: Path, students: int) -> dict[str, int]:
+def make_ca1_class(folder: Path, students: int, varied: bool = True) -> dict[str, int]:
     """The right solutions in turn, each pasted into the template under names of its own."""
     solutions = [ROOT / "reference/ca1/solution.py", *sorted(ROOT.glob("reference/ca1/right/*.py"))]
+    solutions = solutions if varied else solutions[:1]
     template = (ROOT / "templates/ca1/ca1.ipynb").read_text()
     for number in range(students):
         notebook, text = json.loads(template), solutions[number % len(solutions)].read_text()
@@ -84,7 +85,7 @@ def upload_to_marks(course: Path, name: str, submitted: Path, expected: dict[str
     """The median over distinct uploads, after a first one that waits for the service to warm up."""
     times, marks = [], {}
     with service(course) as client:
-        for student in list(expected)[:7]:
+        for student in list(expected)[:9]:
             files = {
                 "file": (
                     f"{name}.ipynb",
@@ -116,8 +117,8 @@ def show(work: str, ours: float, peer: str, theirs: float, target: float | None 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lab", type=int, default=100, help="students in the lab")
-    parser.add_argument("--ca1", type=int, default=42, help="students in ca1")
-    parser.add_argument("--peer-sample", type=int, default=12, help="students given to nbgrader")
+    parser.add_argument("--ca1", type=int, default=24, help="students in ca1")
+    parser.add_argument("--peer-sample", type=int, default=10, help="students given to nbgrader")
     parser.add_argument("--otter", type=Path, help="an `otter` command (default: the one on PATH)")
     options = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -126,9 +127,8 @@ def main() -> None:
         compileall.compile_dir(folder, quiet=2, workers=0)
 
     with tempfile.TemporaryDirectory() as scratch:
-        lab, ca1 = Path(scratch, "lab"), Path(scratch, "ca1")
+        lab = Path(scratch, "lab")
         marks = make_lab(lab, options.lab, seed=random.randrange(10**6))
-        full = make_ca1_class(ca1, options.ca1)
         sample = dict(list(marks.items())[: options.peer_sample])
         print(f"{CORES} cores. Seconds for each submission: ours, the peer's, and their ratio.")
 
@@ -149,21 +149,14 @@ def main() -> None:
             10,
         )
 
-        running = peers.nbgrader_ca1(ROOT / "templates/ca1/ca1.ipynb", ca1, list(full)[:6])
-        show(
-            f"ca1, {options.ca1} students",
-            batch(ROOT, ca1, full),
-            "nbgrader, with no tests",
-            running,
-            4,
-        )
-        show(
-            "one ca1 upload",
-            upload_to_marks(ROOT, "ca1", ca1, full),
-            "nbgrader, with no tests",
-            running,
-            3,
-        )
+        # Slow answers cost nbgrader more than us, as it runs the check-points. So show both.
+        for kind, peer_sample in (("varied", 8), ("reference", 3)):
+            ca1, peer = Path(scratch, kind), "nbgrader, with no tests"
+            full = make_ca1_class(ca1, options.ca1, varied=kind == "varied")
+            template = ROOT / "templates/ca1/ca1.ipynb"
+            running = peers.nbgrader_ca1(template, ca1, list(full)[:peer_sample])
+            show(f"ca1, {options.ca1} {kind}", batch(ROOT, ca1, full), peer, running, 4)
+            show(f"one {kind} upload", upload_to_marks(ROOT, "ca1", ca1, full), peer, running, 3)
 
         ours, theirs = (
             statistics.median(peers.timed(tool, "--help") for _ in range(5))

@@ -8,28 +8,36 @@ SVR_FUNCTIONS = ["train_svm_1", "train_svm_2", "train_svm_3", "test_svm"]
 
 
 def outvoted(predictions, tallies):
-    """How many predictions are not the clear winner of their row. A tie may go any way."""
+    """Which predictions are not the clear winner of their row. A tie may go any way."""
     ranked = np.sort(tallies, axis=1)
-    return np.sum((predictions != tallies.argmax(axis=1)) & (ranked[:, -1] > ranked[:, -2]))
+    return (predictions != tallies.argmax(axis=1)) & (ranked[:, -1] > ranked[:, -2])
+
+
+def telling_places(rng, places, y):
+    """Sixty at random, and twenty where a seventh neighbour changes the vote of six."""
+    pool = rng.uniform(size=800)
+    tallies = np.eye(3)[y[np.argsort(abs(pool[:, None] - places))[:, :7]]].cumsum(axis=1)
+    changed = outvoted(tallies[:, 6].argmax(axis=1), tallies[:, 5])
+    return np.append(pool[np.argsort(~changed)[:20]], rng.uniform(size=60))
 
 
 @marks("Q7", 1, part="knn", functions=["train_knn", "test_knn"])
 def test_nearest_neighbours(student, rng):
     """train_knn and test_knn classify by the param nearest neighbours."""
     # Points on a line have the same neighbours under any metric and any scaling of the features.
-    places, asked = rng.uniform(size=60), rng.uniform(size=120)
+    places, y = rng.uniform(size=210), rng.permutation(210) % 3
+    asked = telling_places(rng, places, y)
     X, X_asked = (np.outer(along, [3, -2]) + [5, 1] for along in (places, asked))
-    y = rng.permutation(60) % 3
     distances = abs(asked[:, None] - places)
     models = {k: keep(student.train_knn, X, y, k) for k in (1, 6, 13)}
     for k, model in models.items():
-        predictions = as_vector(student.test_knn(X_asked, model), "The result of test_knn", 120)
+        predictions = as_vector(student.test_knn(X_asked, model), "The result of test_knn", 80)
         nearest = np.argsort(distances)[:, :k]
         votes = np.eye(3)[y[nearest]]
         weighted = votes / np.take_along_axis(distances, nearest, axis=1)[..., None]
         # A few misses are allowed, for neighbours that are tied to within rounding.
         expect(
-            any(outvoted(predictions, vote.sum(axis=1)) <= 2 for vote in (votes, weighted)),
+            any(outvoted(predictions, vote.sum(axis=1)).sum() <= 2 for vote in (votes, weighted)),
             "The predictions are not the vote of the param nearest neighbours.",
         )
 
