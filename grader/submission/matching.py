@@ -57,7 +57,6 @@ def match_cells(template: list[Cell], cells: list[Cell]) -> list[int | None]:
     for index, cell in enumerate(template):
         for name in bound_names(cell.source, cell.language) if cell.role == "answer" else ():
             by_name.setdefault(name, index)
-    words = [_words(cell) for cell in template]
 
     by_grade_id = {cell.grade_id: index for index, cell in enumerate(template) if cell.grade_id}
     matches = [
@@ -69,6 +68,7 @@ def match_cells(template: list[Cell], cells: list[Cell]) -> list[int | None]:
             names = bound_names(cell.source, template[0].language)
             named = {by_name[name] for name in names if name in by_name}
             matches[number] = min(named.difference(matches), default=None)
+    words = [_words(cell) for cell in template] if None in matches else []
     for number, cell in enumerate(cells):
         if matches[number] is None:
             matches[number] = _most_alike(cell, template, words, set(matches))

@@ -6,6 +6,8 @@ from pathlib import PurePosixPath
 
 from grader.model import Cell, FileRules, Finding
 
+# Every match of the slow pattern below holds one of these.
+_HINT = re.compile(r"name|author|by|@|\d{4}")
 _IDENTITY = re.compile(
     r"""^\W*(?:(?:my|full|student|first|last|family)[ _]?name|name|surname|author|
         (?:submitted|written|made|created)\ by)[*_ ]*(?::|\ is\b|\ -)[*_ ]*(?-i:[A-Z])
@@ -77,8 +79,8 @@ def cell_findings(
             label
             for cell, label in zip(cells, labels, strict=True)
             if any(
-                line not in given and _IDENTITY.search(line[:300])
-                for line in cell.source.split("\n")
+                _HINT.search(line.lower()) and _IDENTITY.search(line[:300])
+                for line in set(cell.source.split("\n")) - given
             )
         ]
         if signed:

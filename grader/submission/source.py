@@ -5,6 +5,7 @@ Every edit here blanks lines and moves none, so a line number always means the s
 
 import threading
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
@@ -19,15 +20,25 @@ _STUBS = ("NotImplementedError", "YOUR CODE HERE", 'stop("Not implemented")')
 _CACHE_BYTES, _STATEMENT_BYTES = 2**25, 250
 
 
+class _Parsed(NamedTuple):
+    statements: tuple[Statement, ...]
+    names: frozenset[str]
+    # In the cache, which has room for the largest notebook but not for a class.
+    weight: int
+
+
+@cached(LRUCache(_CACHE_BYTES, getsizeof=lambda parsed: parsed.weight), lock=threading.Lock())
+def _parsed(source: str, language: str) -> _Parsed:
+    syntax = _SYNTAXES[language]
+    found = tuple(syntax.statements(source))
+    bound = (part.binds for part in found if part.kind in ("definition", "assignment"))
+    names = frozenset(syntax.DEFINITION.findall(source)).union(*bound)
+    weight = len(source) + _STATEMENT_BYTES * (1 + len(found))
+    return _Parsed(found, names, min(weight, _CACHE_BYTES * 7 // 8))
+
+
 def statements(source: str, language: str = "python") -> tuple[Statement, ...]:
-    return _parsed(source, language)[0]
-
-
-@cached(LRUCache(_CACHE_BYTES, getsizeof=lambda entry: entry[1]), lock=threading.Lock())
-def _parsed(source: str, language: str) -> tuple[tuple[Statement, ...], int]:
-    """With its weight in the cache, which has room for the largest notebook but not for a class."""
-    found = tuple(_SYNTAXES[language].statements(source))
-    return found, min(len(source) + _STATEMENT_BYTES * (1 + len(found)), _CACHE_BYTES * 7 // 8)
+    return _parsed(source, language).statements
 
 
 def has_stub(source: str) -> bool:
@@ -57,6 +68,4 @@ def definitions(source: str, functions: Iterable[str], language: str = "python")
 
 def bound_names(source: str, language: str = "python") -> set[str]:
     """What the cell defines or assigns, counting a definition that does not parse."""
-    found = statements(source, language)
-    parsed = (part.binds for part in found if part.kind in ("definition", "assignment"))
-    return set().union(*parsed, _SYNTAXES[language].DEFINITION.findall(source))
+    return set(_parsed(source, language).names)
