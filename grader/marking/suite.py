@@ -4,7 +4,8 @@ import inspect
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from grader.course.native import PUBLIC_CHECKS
 from grader.errors import CourseError
 from grader.marking.attempt import Attempt
 from grader.model import Assignment, Check
-from grader.runtime.remote import Remote
+from grader.runtime.remote import OwnFault, Remote
 from grader.submission.plan import asked_for
 
 _UNUSED_PLUGINS = """
@@ -125,7 +126,11 @@ class Suite:
     def pytest_runtest_makereport(self, item: pytest.Item, call: Any) -> pytest.TestReport:
         """Keeps the exception itself. Pytest's own report of it takes longer than most tests."""
         if call.excinfo:
-            self._errors.append(call.excinfo.value)
+            error, origin = call.excinfo.value, call.excinfo.traceback[-1].frame.f_globals
+            in_pytest = origin.get("__name__", "").startswith("_pytest.")
+            if call.when != "call" and in_pytest and isinstance(error, AssertionError):
+                error = OwnFault(f"pytest failed one of its own checks: {error}")
+            self._errors.append(error)
         self._finished += call.when == "call" and not call.excinfo
         outcome: Any = "failed" if call.excinfo else "passed"
         return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, call.when)
@@ -137,6 +142,28 @@ class Suite:
 
         runtestprotocol(item, log=False)
         return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_teardown(self, item: pytest.Item) -> None:
+        """A mishap is no Exception, so pytest would stop half-way, and spoil the next test."""
+        for finalizers, _ in item.session._setupstate.stack.values():
+            finalizers[:] = [partial(self._finalize, each) for each in finalizers]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, Any, Any]:
+        """Likewise, it would never tear down a fixture whose set-up met a mishap."""
+        try:
+            return (yield)
+        except BaseException as error:
+            failure = error, error.__traceback__
+            fixturedef.cached_result = None, fixturedef.cache_key(request), failure
+            raise
+
+    def _finalize(self, finalizer: Callable[[], object]) -> None:
+        try:
+            finalizer()
+        except BaseException as error:
+            self._errors.append(error)
 
     @pytest.fixture
     def student(self) -> Iterator[Remote]:

@@ -3,7 +3,9 @@
 import textwrap
 
 import pytest
-from support import DOUBLE, QUADRUPLE, codes, scores, submission, verdicts
+from support import DOUBLE, QUADRUPLE, codes, scores, submission, verdicts, write_course
+
+from grader.course import find_course
 
 SPIN = "import time\nend = time.process_time() + 20\n"
 MISHAPS = {
@@ -68,6 +70,40 @@ def test_in_a_function_it_costs_that_question(engine, tight, name):
     message = verdicts(result)["Q1"].message
     assert named in message
     assert "cell 1" in message
+
+
+@pytest.mark.parametrize(
+    "fixtures", ["student, rng", "rng, reference, student", "rng, late", "early"]
+)
+def test_it_does_not_reach_the_next_test_or_the_next_student(engine, tmp_path, fixtures):
+    first = f"""
+        import pytest
+        from grader.testing import *
+
+        @pytest.fixture
+        def late(student):
+            yield
+            student.double(1)
+
+        @pytest.fixture
+        def early(student):
+            student.double(1)
+
+        @marks("Q1", 2, functions=["double"])
+        def test_double({fixtures}):
+            assert {"student.double(1) == 2" if "student" in fixtures else "True"}
+    """
+    write_course(tmp_path, tests=first)
+    (tmp_path / "hidden_tests/tiny/test_to_follow.py").write_text(
+        "from grader.testing import *\n"
+        '@marks("Q2", 3, functions=["quadruple"])\n'
+        "def test_quadruple(student, reference):\n"
+        "    assert student.quadruple(1) == reference.quadruple(1)"
+    )
+    two_files = find_course(tmp_path).assignment("tiny")
+    crash = "import os\ndef double(x): os._exit(0)\ndef quadruple(x): return 4 * x"
+    assert scores(engine.grade(two_files, submission(crash))) == {"Q1": 0, "Q2": 3}
+    assert engine.grade(two_files, submission(DOUBLE, QUADRUPLE)).score == 5
 
 
 def test_something_left_running_is_not_blamed_on_an_answer(engine, tight):
