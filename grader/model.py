@@ -268,6 +268,10 @@ class Result(Record):
     # Staff only: what went wrong, after a fault of ours.
     detail: str = ""
 
+    @property
+    def has_fault(self) -> bool:
+        return any(finding.code == "grader-fault" for finding in self.findings)
+
     def for_student(self) -> dict[str, Any]:
         """The result as JSON data, without the staff's fields or the notebook itself."""
         in_tests = {"__all__": {"tests": {"__all__": {"detail"}}}}

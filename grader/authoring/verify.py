@@ -148,10 +148,12 @@ class Verifier:
         with self._sitting(answer) as sitting:
             for report in sitting.reports.values() if kind == "reference" else ():
                 errors = [
-                    (label, e.name, e.text) for label, c in report.cells.items() for e in c.errors
+                    f"{label}: {error.name}: {error.text}"
+                    for label, cell in report.cells.items()
+                    for error in cell.errors
                 ]
-                for label, what, detail in [*errors, *report.mishaps]:
-                    self.proof.problem(f"The reference has an error in {label}: {what}: {detail}")
+                for error in errors + [f"{m.label}: it {m.what}" for m in report.mishaps]:
+                    self.proof.problem(f"The reference has an error in {error}")
             for seed in seeds:
                 for check in self._chosen:
                     self.proof.record(kind, answer.name, sitting.test(check, seed=seed), True)

@@ -70,9 +70,9 @@ class Scored:
 def score(assignment: Assignment, check: Check, reports: dict[str, RunReport]) -> Scored:
     _, notebook, master, released = next(t for t in _test_cells(assignment) if t[0] == check.id)
     label = test_label(master)
-    for where, _, what in reports[notebook].mishaps:
-        if where == label:
-            return Scored(result_of(check, reports[notebook].outcomes[label], f"The test {what}."))
+    for mishap in reports[notebook].mishaps:
+        if mishap.label == label:
+            return Scored(result_of(check, mishap.outcome, f"The test {mishap.what}."))
     cell = reports[notebook].cells.get(label, CellReport())
     detail = "\n".join(_text(output) for output in cell.outputs).strip()
     if cell.errors:
@@ -154,6 +154,4 @@ def without_tests(assignment: Assignment, notebook: str, report: RunReport) -> R
                 for output in cell.outputs
             ]
             cells[label] = replace(cell, errors=errors, outputs=outputs) if tested else cell
-    return replace(
-        report, cells=cells, mishaps=[(label, 0, what) for label, _, what in report.mishaps]
-    )
+    return replace(report, cells=cells, mishaps=[replace(m, line=0) for m in report.mishaps])

@@ -75,11 +75,11 @@ class Engine:
         except Unreadable as error:
             result = results.unreadable(assignment, submission.name, str(error))
         except Exception:
-            result = results.faulty(assignment, submission.name, Prepared(), traceback.format_exc())
+            result = results.faulty(assignment, submission.name, traceback.format_exc())
         else:
             public = public or assignment.released
             result = self._try(assignment, submission.name, prepared, public, spread)
-            if any(finding.code == "grader-fault" for finding in result.findings):
+            if result.has_fault:
                 result = self._try(assignment, submission.name, prepared, public, spread=False)
         return result.model_copy(update={"fingerprint": submission.fingerprint})
 
@@ -121,7 +121,7 @@ class Engine:
         except (Fault, OSError) as fault:
             if self._closed:
                 raise SetupError("The grader is shutting down.") from fault
-            return results.faulty(assignment, name, prepared, str(fault))
+            return results.faulty(assignment, name, str(fault), prepared)
         return sitting.result(name, [(check, verdicts[check.id]) for check in checks], public)
 
     def _borrow_cores(self, stack: ExitStack) -> int:

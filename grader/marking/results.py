@@ -18,6 +18,7 @@ from grader.submission.prepare import Prepared
 from grader.submission.rules import sentence
 
 FAULT_MESSAGE = "The grader had a fault of its own, so there is no mark yet. Staff will look at it."
+_FAULT = Finding(code="grader-fault", message=FAULT_MESSAGE)
 _MAX_CELL_FINDINGS = 20
 
 
@@ -52,12 +53,14 @@ def unreadable(assignment: Assignment | None, name: str, message: str) -> Result
     )
 
 
-def faulty(assignment: Assignment, name: str, prepared: Prepared, detail: str) -> Result:
-    finding = Finding(code="grader-fault", message=FAULT_MESSAGE)
-    result = _unmarked(assignment, name, Status.NEEDS_REVIEW, finding)
-    findings = [finding, *prepared.findings]
+def faulty(
+    assignment: Assignment | None, name: str, detail: str, prepared: Prepared | None = None
+) -> Result:
+    prepared = prepared or Prepared()
+    result = _unmarked(assignment, name, Status.NEEDS_REVIEW, _FAULT)
+    findings = [_FAULT, *prepared.findings]
     return result.model_copy(
-        update={"detail": detail, "cells": prepared.cells, "findings": findings}
+        update={"detail": plain(detail), "cells": prepared.cells, "findings": findings}
     )
 
 
@@ -78,7 +81,7 @@ def assemble(
         findings, doubtful = findings + doubts, doubtful or bool(doubts)
     has_fault = Outcome.GRADER_FAULT in outcomes
     if has_fault:
-        findings.insert(0, Finding(code="grader-fault", message=FAULT_MESSAGE))
+        findings.insert(0, _FAULT)
     markable = bool(reports) or prepared.report_only
     max_score = sum(question.max_score for question in questions)
     ran = {label: cell for report in reports.values() for label, cell in report.cells.items()}
@@ -135,8 +138,9 @@ def _at(label: str, line: int) -> str:
 def _cell_findings(assignment: Assignment, reports: dict[str, RunReport]) -> list[Finding]:
     mishaps, errors = [], []
     for report in reports.values():
-        for label, line, what in dict.fromkeys(report.mishaps):
-            message = f"{_at(label, line)} {what}. The notebook was run again without it."
+        for stop in dict.fromkeys(report.mishaps):
+            where = _at(stop.label, stop.line)
+            message = f"{where} {stop.what}. The notebook was run again without it."
             mishaps.append(Finding(code="cell-stopped", message=message))
         for label, cell in report.cells.items():
             for error in cell.errors[:1]:

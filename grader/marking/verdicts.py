@@ -48,10 +48,9 @@ def judge(attempt: Attempt, error: BaseException | None) -> CheckResult:
     if error is None and not attempt.breach:
         return result_of(check, Outcome.PASSED)
     outcome, message = _wording(attempt, error)
-    detail = _detail(attempt, error)
+    detail = _detail(attempt, error, message)
     if check.public and outcome is not Outcome.NOT_ANSWERED:
-        rest = [line for line in detail.split("\n") if line not in message.split("\n")]
-        message, detail = "\n".join([message, *rest]).strip(), ""
+        message, detail = f"{message}\n{detail}".strip(), ""
     return result_of(check, outcome, plain(message), detail)
 
 
@@ -112,9 +111,9 @@ def _home(run: Run, name: str) -> str:
 
 def _trouble(run: Run, name: str) -> str:
     for label in _labels_defining(run, name):
-        for where, _, what in run.report.mishaps:
-            if where == label:
-                return f", because {label} {what}"
+        for mishap in run.report.mishaps:
+            if mishap.label == label:
+                return f", because {label} {mishap.what}"
         if label in run.report.cells and (errors := run.report.cells[label].errors):
             return f", because {label} stopped with {errors[0].name}"
     return ""
@@ -140,17 +139,18 @@ def _literal_messages(filename: str) -> dict[int, str]:
     }
 
 
-def _detail(attempt: Attempt, error: BaseException | None) -> str:
+def _detail(attempt: Attempt, error: BaseException | None, message: str) -> str:
     parts = []
     if error is not None:
         file = attempt.check.location.rpartition(":")[0]
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
         parts += [f"{file.rpartition('/')[2]}:{f.lineno}: {f.line}" for f in frames[-2:]]
         plain_text = isinstance(error, StudentError | AssertionError | Mishap)
-        parts.append(str(error)[:4000] if plain_text else f"{type(error).__name__}: {error}"[:4000])
+        text = str(error) if plain_text else f"{type(error).__name__}: {error}"
+        parts.append(text.removeprefix(message).strip()[:4000])
     if attempt.line:
         problems = [each for each in attempt.line.callback_errors if each is not error]
         parts += [f"In a callback: {type(each).__name__}: {each}"[:1000] for each in problems[:1]]
     if attempt.printed:
         parts.append(f"Printed:\n{attempt.printed}")
-    return "\n".join(parts)
+    return "\n".join(filter(None, parts))

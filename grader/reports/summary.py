@@ -123,7 +123,7 @@ def _concerns(result: Result, failures: list[Failure]) -> list[tuple[Concern, st
     findings = " ".join(finding.message for finding in result.findings)[:500]
     if result.status == Status.UNREADABLE:
         return [(Concern.UNREADABLE, findings)]
-    if any(finding.code == "grader-fault" for finding in result.findings):
+    if result.has_fault:
         return [(Concern.FAULT, "There is no mark. Grade it again, or read what went wrong.")]
     if result.status == Status.NEEDS_REVIEW or result.score is None:
         return [(Concern.REVIEW, findings)]

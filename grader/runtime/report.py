@@ -14,6 +14,15 @@ class CellError:
     line: int
 
 
+@dataclass(frozen=True)
+class CellMishap:
+    label: str
+    what: str
+    outcome: Outcome
+    # 0 if unknown.
+    line: int = 0
+
+
 @dataclass
 class CellReport:
     outputs: list[dict[str, Any]] = field(default_factory=list)
@@ -26,7 +35,5 @@ class CellReport:
 @dataclass
 class RunReport:
     cells: dict[str, CellReport] = field(default_factory=dict)
-    # Each is a label, a line (0 if unknown) and what happened there.
-    mishaps: list[tuple[str, int, str]] = field(default_factory=list)
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    mishaps: list[CellMishap] = field(default_factory=list)
     definitions_only: bool = False

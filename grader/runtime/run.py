@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from grader.errors import Fault
 from grader.runtime.box import POLL_SECONDS, Box, Launcher, Mishap
 from grader.runtime.cells import Kernel
-from grader.runtime.report import CellReport, RunReport
+from grader.runtime.report import CellMishap, CellReport, RunReport
 from grader.submission import source
 from grader.submission.plan import Plan, Step
 
@@ -192,11 +192,13 @@ class Run:
         # A plain def does no work, so the cause is something that an earlier cell left running.
         innocent = not guilty or guilty[0].kind == "definition"
         if step.go_on and innocent and not self.report.definitions_only:
-            self.report.mishaps.append(("something that the notebook started", 0, str(mishap)))
+            label = "something that the notebook started"
+            self.report.mishaps.append(CellMishap(label, str(mishap), mishap.outcome))
             self._keep_to_definitions()
             return
-        self.report.mishaps.append((step.label, line if guilty else 0, str(mishap)))
-        self.report.outcomes.setdefault(step.label, mishap.outcome)
+        self.report.mishaps.append(
+            CellMishap(step.label, str(mishap), mishap.outcome, line if guilty else 0)
+        )
         self._strikes[self._current] += 1
         # A cell that does not go on after an error keeps only what came before.
         lost = [s for s in parts if s in guilty or (not step.go_on and s.lines.start > line)]

@@ -17,13 +17,11 @@ from sqlalchemy.orm import Session
 
 from grader import model
 from grader.errors import CourseError, SetupError, UsageError
-from grader.marking import Engine
-from grader.marking.results import FAULT_MESSAGE
+from grader.marking import Engine, faulty
 from grader.service import runs, uploads
 from grader.service.core import Service
 from grader.service.errors import DiskFull
 from grader.service.tables import Run
-from grader.submission.files import plain
 
 log = structlog.get_logger()
 T = TypeVar("T")
@@ -73,7 +71,7 @@ class Bench:
 
         def settle(result: model.Result | None) -> None:
             # The stop itself may be the fault.
-            if result is None or (self.stopping.is_set() and _is_fault(result)):
+            if result is None or (self.stopping.is_set() and result.has_fault):
                 self.write(partial(runs.release, held=held))
             elif self.write(partial(runs.record, held=held, result=result)):
                 seconds = round(time.monotonic() - started, 3)
@@ -151,17 +149,7 @@ class Bench:
                     log.error("cannot grade", assignment=name, error=str(error))
 
 
-def _is_fault(result: model.Result) -> bool:
-    return any(finding.code == "grader-fault" for finding in result.findings)
-
-
 def _fault(held: runs.Claim, detail: str) -> model.Result:
-    return model.Result(
-        assignment=held.assignment,
-        submission="upload",
-        status=model.Status.NEEDS_REVIEW,
-        score=None,
-        max_score=held.max_score,
-        findings=[model.Finding(code="grader-fault", message=FAULT_MESSAGE)],
-        detail=plain(detail),
-    )
+    """The assignment itself may be what cannot be loaded."""
+    known = {"assignment": held.assignment, "max_score": held.max_score}
+    return faulty(None, "upload", detail).model_copy(update=known)

@@ -14,15 +14,13 @@ from grader.errors import CourseError, SetupError, Unreadable
 from grader.lms.gradebook import Sheet
 from grader.lms.handin import HandIn
 from grader.lms.lateness import Timing, timing
-from grader.marking import Engine, unreadable
-from grader.marking.results import FAULT_MESSAGE
-from grader.model import Assignment, Finding, Outcome, Result, Status, Submission
+from grader.marking import Engine, faulty, unreadable
+from grader.model import Assignment, Finding, Result, Status, Submission
 from grader.policy import Penalty, after_penalties
 from grader.reports.exports import feedback_page, file_stems, pdfs
 from grader.reports.pages import standalone
 from grader.reports.pictures import with_pictures
 from grader.reports.summary import Summary, summarise
-from grader.submission.files import plain
 
 
 class Row(NamedTuple):
@@ -117,7 +115,7 @@ class Batch:
         except (CourseError, SetupError):
             raise
         except Exception:
-            result = self._fault(hand_in)
+            result = faulty(self.assignment, hand_in.name, traceback.format_exc())
         # Stopping kills the kernels, and that must not be kept as a student's crash.
         if self._stopped.is_set():
             raise CancelledError
@@ -133,24 +131,12 @@ class Batch:
         return _Attempt(hand_in, result, when, [] if result.score is None else penalties, graded)
 
     def _is_current(self, saved: Result, submission: Submission) -> bool:
-        outcomes = [test.outcome for question in saved.questions for test in question.tests]
         return (
             saved.score is not None
-            and Outcome.GRADER_FAULT not in outcomes
+            and not saved.has_fault
             and (saved.assignment, saved.submission) == (self.assignment.name, submission.name)
             and saved.assignment_version == self.assignment.version
             and saved.fingerprint == submission.fingerprint
-        )
-
-    def _fault(self, hand_in: HandIn) -> Result:
-        return Result(
-            assignment=self.assignment.name,
-            submission=hand_in.name,
-            status=Status.NEEDS_REVIEW,
-            score=None,
-            max_score=self.assignment.max_score,
-            findings=[Finding(code="grader-fault", message=FAULT_MESSAGE)],
-            detail=plain(traceback.format_exc()),
         )
 
     def _held_for_review(self, attempt: _Attempt) -> Result:

@@ -43,8 +43,7 @@ def run(options: argparse.Namespace) -> int:
         if not console.is_terminal:
             console.width = 200
         print_result(result, console, options.detail)
-    failed = {"unreadable", "grader-fault"} & {finding.code for finding in result.findings}
-    return 1 if failed else 0
+    return 1 if result.status == "unreadable" or result.has_fault else 0
 
 
 def _grade(options: argparse.Namespace) -> "Result":
