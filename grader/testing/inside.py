@@ -23,7 +23,7 @@ class Fit:
     X: Any
     y: Any
     sample_weight: Any
-    # A copy of the estimator, as that call left it.
+    # A copy of the estimator, as that call left it, and of the library's own class.
     handle: Handle
 
 
@@ -58,6 +58,7 @@ def estimators(model: Any, class_name: str) -> list[Estimator]:
 
 def _estimators_inside(model: Any, class_name: str) -> list[Any]:
     import gc
+    import inspect
     import pkgutil
     import types
 
@@ -68,7 +69,10 @@ def _estimators_inside(model: Any, class_name: str) -> list[Any]:
     for item in waiting:
         if isinstance(item, kind):
             if any(name.endswith("_") for name in vars(item)):
-                found.append((item.get_params(deep=False), item))
+                # A student's subclass may list other parameters than the library's.
+                names = inspect.signature(kind).parameters.keys() & vars(item).keys()
+                params = {name: getattr(item, name) for name in names}
+                found.append((params | item.get_params(deep=False), item))
             continue
         if isinstance(item, type | types.ModuleType | types.FrameType):
             continue
@@ -101,13 +105,17 @@ def _record_fits_inside(class_name: str) -> Any:
 
     kind = pkgutil.resolve_name(class_name)
     original, log = kind.fit, []
+    package = kind.__module__.partition(".")[0]
 
     @functools.wraps(original)
     def fit(self: Any, X: Any, y: Any = None, *rest: Any, **keywords: Any) -> Any:
         fitted = original(self, X, y, *rest, **keywords)
         weights = rest[0] if rest else keywords.get("sample_weight")
         copies = [None if value is None else np.array(value) for value in (X, y, weights)]
-        log.append((self.get_params(deep=False), *copies, copy.copy(self)))
+        # A student's subclass may rename the parameters, or prepare the data before passing it on.
+        plain = copy.copy(self)
+        plain.__class__ = next(c for c in type(self).__mro__ if c.__module__.startswith(package))
+        log.append((plain.get_params(deep=False), *copies, plain))
         return fitted
 
     kind.fit = fit

@@ -177,6 +177,28 @@ def test_free(student):
     assert (result.score, verdicts(result)["Q1b"].outcome) == (0, "passed")
 
 
+def test_a_subclass_of_an_estimator_is_seen_as_the_library_sees_it(engine, tmp_path):
+    body = """\
+X, y = rng.normal(size=(8, 2)), np.arange(8.0)
+fits = record_fits(student, "sklearn.svm.SVR")
+model = keep(student.double, X, y)
+(fit,), (held,) = fits(), estimators(model, "sklearn.svm.SVR")
+assert fit.params["C"] == held.params["C"] == 2
+assert_close(fit.handle.predict(fit.X), model.predict(X))"""
+    answer = """
+        class Shifted(sklearn.svm.SVR):
+            def __init__(self, strength):
+                super().__init__(C=strength)
+                self.strength = strength
+            def fit(self, X, y): return super().fit(X + 5, y)
+            def predict(self, X): return super().predict(X + 5)
+        def double(X, y): return Shifted(2).fit(X, y)
+    """
+    looking = with_one_test(tmp_path, body, setup="import sklearn.svm")
+    verdict = verdicts(engine.grade(looking, submission(answer)))["Q1"]
+    assert (verdict.outcome, verdict.detail) == ("passed", "")
+
+
 def test_the_helpers_for_models_spies_and_figures(engine, tmp_path):
     body = """\
 X, y = rng.normal(size=(8, 2)), np.arange(8.0)
