@@ -39,9 +39,12 @@ def plausibly_uncorrelated(scores):
 
 def plausibly_with_replacement(counts):
     """Could each row of `counts` say how often n draws with replacement picked each of n rows?"""
-    rows = counts.shape[1]
-    return np.allclose(counts.sum(axis=1), rows) and plausible_count(
-        np.sum(counts == 0), counts.size, (1 - 1 / rows) ** rows
+    rows, undrawn = counts.shape[1], np.sum(counts == 0, axis=1)
+    return (
+        np.allclose(counts.sum(axis=1), rows)
+        and plausible_count(undrawn.sum(), counts.size, (1 - 1 / rows) ** rows)
+        # In each test, all replicates leave out equally many rows with probability below 1e-13.
+        and np.ptp(undrawn) > 0
     )
 
 

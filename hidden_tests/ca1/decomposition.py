@@ -1,7 +1,7 @@
 """A spy regressor whose bias and variance are chosen by the test, for Questions 15 to 19."""
 
 import numpy as np
-from spying import runs_of
+from spying import resampled, runs_of
 
 from grader.testing import SpyLearner
 
@@ -50,7 +50,7 @@ class Regressor:
             np.array(
                 [
                     self.components(run).mean(axis=1).filled(np.nan)
-                    for run in runs_of(self.spy, param, BOOTSTRAPS, message)
+                    for run in runs_of(resampled(self.spy.models, param, ROWS), BOOTSTRAPS, message)
                 ]
             )
             for param in self.params

@@ -22,8 +22,12 @@ def expect_param(spy, param):
     )
 
 
-def runs_of(spy, param, length, message):
-    """The models trained with `param`, in runs of `length`. An answer may repeat its work."""
-    models = [model for model in spy.models if has_param(model, param)]
+def resampled(models, param, rows):
+    """Those trained with `param`, leaving out any that an answer fits to all rows, to report on."""
+    return [model for model in models if has_param(model, param) and len(set(model.rows)) < rows]
+
+
+def runs_of(models, length, message):
+    """An answer may repeat its work."""
     expect(models and len(models) % length == 0, message)
     return [models[start : start + length] for start in range(0, len(models), length)]

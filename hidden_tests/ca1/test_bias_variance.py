@@ -17,6 +17,7 @@ def test_components(student, rng):
     for targets, draw in (
         (rng.normal(4, 3, size=13), lambda size: rng.normal(2, 3, size)),
         (rng.integers(-5, 9, size=40), lambda size: rng.integers(-9, 9, size)),
+        (rng.integers(2, size=6), lambda size: rng.normal(0.5, 0.3, size)),
     ):
         lists = [draw(1 + index % 7).tolist() for index in rng.permutation(len(targets))]
         shuffled = {index: lists[index] for index in rng.permutation(len(targets)).tolist()}
@@ -90,8 +91,9 @@ def test_out_of_bag_values(student, rng):
 @marks("Q17", 6, functions=["compute_bias_variance_decomposition"], builds_on=["Q15"])
 def test_mean_components(student, rng):
     """Each parameter, in order, gets the mean over instances of each component."""
-    # Whole parameters show results that are typed like them, and the others show rounding.
-    for levels in ({7: (3, 8), 2: (9, 0.5)}, {0.4: (0.4, 2), 2.5: (5, 1)}):
+    # Whole parameters show results that are typed like them, and the others show rounding. One
+    # comes twice, which shows results that are kept from an earlier call.
+    for levels in ({7: (3, 8), 2: (9, 0.5)}, {0.4: (0.4, 2), 7.0: (5, 1)}):
         regressor = Regressor(rng, levels)
         result = student.compute_bias_variance_decomposition(*regressor.arguments())
         bs, vs = unpack(result, 2, "compute_bias_variance_decomposition")
@@ -113,7 +115,7 @@ def test_least_total_error(student, rng):
         # The best is last, and lopsided.
         {0.5: (4.4e6, 4.4e6), 0.25: (5.6e6, 1e5)},
         # The best is first, and lopsided the other way.
-        {8: (1e-5, 5.6e-4), 5: (4.4e-4, 4.4e-4)},
+        {9: (1e-5, 5.6e-4), 5: (4.4e-4, 4.4e-4)},
     ):
         regressor = Regressor(rng, levels)
         best = student.find_best_param_with_bias_variance_decomposition(*regressor.arguments())

@@ -8,9 +8,10 @@ from grader.testing import as_matrix, as_vector, expect, marks, unpack
 
 def data_sets(rng):
     """Real targets, then class labels with repeated rows, which only their ids tell apart."""
+    # With 601 rows, a set of the out-of-bag ids does not happen to list them in order.
     return [
         (rng.normal(5, 3, size=(25, 3)), rng.normal(-4, 2, size=25)),
-        (rng.normal(size=(140, 2))[rng.integers(140, size=301)], rng.integers(2, size=301)),
+        (rng.normal(size=(280, 2))[rng.integers(280, size=601)], rng.integers(2, size=601)),
     ]
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 from leeway import with_either_label_pair
-from spying import expect_param, runs_of, unseen_rows
+from spying import expect_param, resampled, runs_of, unseen_rows
 
 from grader.testing import SpyLearner, as_number, as_vector, expect, marks, unpack
 
@@ -22,8 +22,8 @@ CROSS_VALIDATORS = in_model_selection(
     "cross_val_score cross_val_predict cross_validate validation_curve permutation_test_score "
     "GridSearchCV RandomizedSearchCV"
 )
-# Rows and folds. Each way of spreading the remainder leaves every fold with some rows.
-SPLITS = [(43, 5), (48, 4), (62, 7), (31, 2)]
+# Rows and folds. In the last, folds whose size is rounded up run out of rows, and one is missing.
+SPLITS = [(43, 5), (48, 4), (31, 2), (62, 7), (45, 10)]
 PARAM = 7
 
 
@@ -100,7 +100,7 @@ class Classifier:
 
     def is_wrong(self, model, rows):
         counts = self.mistakes.get(model.param, [0]) if np.isscalar(model.param) else [0]
-        earlier = sum(np.array_equal(m.param, model.param) for m in self.spy.models[: model.number])
+        earlier = len(resampled(self.spy.models[: model.number], model.param, len(self.y)))
         return self._difficulty[rows] < counts[earlier // self.kfold % len(counts)]
 
     def predict(self, model, rows):
@@ -113,7 +113,8 @@ class Classifier:
         result = function(spy.train, spy.test, params, self.X, self.y, self.kfold, n_repetitions)
         spy.expect_sound()
         message = "Each parameter needs n_repetitions whole cross-validations of kfold folds each."
-        runs = [runs_of(spy, param, self.kfold * n_repetitions, message) for param in params]
+        trained = [resampled(spy.models, param, len(self.y)) for param in params]
+        runs = [runs_of(models, self.kfold * n_repetitions, message) for models in trained]
         for models, *_ in runs:
             held_out = Counter(row for model in models for row in unseen_rows(model))
             expect(held_out == dict.fromkeys(range(len(self.y)), n_repetitions), message)
@@ -132,8 +133,8 @@ def test_mean_errors(student, rng):
 
     def check(labels):
         for rows, kfold, mistakes in (
-            (47, 3, {9: [4, 21, 6, 11], 2: [30, 25, 41, 27], 5.5: [13, 2, 3, 1]}),
-            (41, 4, {3: [17], 1: [6]}),
+            (47, 3, {9: [4, 21, 6, 11], 2: [25, 25, 41, 27], 5.5: [13, 2, 3, 1]}),
+            (41, 4, {9: [17], 1: [6]}),
         ):
             classifier = Classifier(rng, labels, rows, kfold, mistakes)
             errors, runs = classifier.given_to(student.compute_errors_with_crossvalidation)
@@ -160,7 +161,7 @@ def test_least_error(student, rng):
             # The best follows a local minimum, and wins neither repetition.
             {9: [4, 24], 3: [20, 20], 6: [10, 12], 14: [25, 5]},
             {0.5: [34, 34], 0.02: [40, 38], 0.25: [29, 31]},
-            {8: [0, 0], 5: [2, 2], 11: [9, 9]},
+            {9: [0, 0], 5: [2, 2], 11: [9, 9]},
         ):
             classifier = Classifier(rng, labels, 48, 3, mistakes)
             best, _ = classifier.given_to(student.find_best_param_with_crossvalidation)

@@ -1,11 +1,15 @@
-"""Question 7's ensembles. What each should predict is worked out from the student's own trees."""
+"""Question 7's ensembles. What each should predict is worked out from the student's own trees.
+
+Two are trained before either is used, to show up shared state.
+"""
 
 from itertools import product
 
 import numpy as np
 from chance import plausibly_even, plausibly_fresh, plausibly_with_replacement
 from leeway import WRONG_LABELS, with_either_label_pair
-from trees import Trainer, features
+from tracing import features
+from trees import Trainer
 
 from grader.testing import assert_close, expect, marks
 
@@ -60,10 +64,12 @@ def test_forest_classifier(student, rng):
     """train_rfc bags 100 trees of depth param, and test_rfc takes their vote."""
     train = Trainer(student, "rfc", "DecisionTreeClassifier")
 
+    def grow(labels, rows, depth):
+        X = features(rng, rows)
+        return train(X, labels[noisy_classes(X, rng)], depth, rng.normal(size=(1000, 3)))
+
     def check(labels):
-        for rows, depth in ((64, 6), (46, 2)):
-            X = features(rng, rows)
-            forest = train(X, labels[noisy_classes(X, rng)], depth, rng.normal(size=(1000, 3)))
+        for forest in [grow(labels, 64, 6), grow(labels, 46, 2)]:
             expect_labels(forest, labels)
             expect_bagging(forest)
             expect(
@@ -78,10 +84,12 @@ def test_forest_classifier(student, rng):
 def test_forest_regressor(student, rng):
     """train_rf bags 100 trees of depth param, and test_rf averages them."""
     train = Trainer(student, "rf", "DecisionTreeRegressor")
-    for rows, depth in ((53, 6), (30, 2)):
+
+    def grow(rows, depth):
         X = features(rng, rows)
-        y = 7 + X @ [3, -2, 1] + rng.normal(size=rows)
-        forest = train(X, y, depth, rng.normal(size=(12, 3)))
+        return train(X, 7 + X @ [3, -2, 1] + rng.normal(size=rows), depth, rng.normal(size=(12, 3)))
+
+    for forest in [grow(53, 6), grow(30, 2)]:
         expect_bagging(forest)
         assert_close(
             forest.predict(np.arange(12)),
@@ -147,12 +155,11 @@ def test_adaboost(student, rng):
     train = Trainer(student, "ab", "DecisionTreeClassifier")
 
     def check(labels):
-        # Any stump separates these classes. Training first and asking last shows up shared state.
+        # Any stump separates these classes.
         ranks = np.repeat(rng.permutation(60)[:, None], 3, axis=1)
-        X = np.sort(features(rng, 60), axis=0)[ranks, np.arange(3)]
+        separable = np.sort(features(rng, 60), axis=0)[ranks, np.arange(3)]
         halves = (ranks[:, 0] >= 30).astype(int)
         ends = np.argsort(ranks[:, 0])[[0, 2, 4, -5, -3, -1]]
-        perfect = train(X, labels[halves], 1, X)
 
         # On this data only resampling can make a round perfect or useless, in well under one run in
         # a hundred. The answer may then do as it likes, so it is tried again on fresh data.
@@ -160,6 +167,7 @@ def test_adaboost(student, rng):
             X = features(rng, 260)
             classes = noisy_classes(X, rng)
             ensemble = train(X, labels[classes], 5, rng.normal(size=(1000, 3)))
+            perfect = train(separable, labels[halves], 1, separable)
             expect_labels(ensemble, labels)
             fault = boosting_fault(ensemble, classes, labels)
             if not fault or ensemble.shares.all():

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from tracing import Tracer, spread
 
 from grader.testing import as_vector, expect, keep, record_fits, run_inside
 
@@ -17,47 +18,24 @@ class Ensemble:
     predict: Callable  # asks the student's test function about some row numbers of the pool
 
 
-def features(rng, rows):
-    """Columns that are already standardised, in which each value names its row and column."""
-    X = np.array([rng.permutation(rows) for _ in range(3)]).T
-    X = (X - X.mean(axis=0)) / X.std(axis=0)
-    return X + np.array([-1, 0, 1]) * 1e-4
-
-
 def _fit_in_this_process():
     import joblib
 
     joblib.parallel_config(backend="threading")
 
 
-def _consult(trees, columns, rows):
+def _consult(trees, views, rows):
     import numpy as np
 
-    def say(tree, seen):
-        values = tree.tree_.predict(np.ascontiguousarray(rows[:, seen], dtype=np.float32))
+    def say(tree, columns, scale, shift):
+        seen = np.ascontiguousarray(rows[:, columns] * scale + shift, dtype=np.float32)
+        values = tree.tree_.predict(seen)
         if not hasattr(tree, "classes_"):
             return values[:, 0]
         # The nudge puts an evenly split leaf on the side that the tree itself would choose.
         return values[:, -1] / values.sum(axis=1) + 1e-9 * (2 * values.argmax(axis=1) - 1)
 
-    return np.array([say(tree, seen) for tree, seen in zip(trees, columns, strict=True)])
-
-
-def _locate(fits, X):
-    """For each fit, the rows and the columns of X that it was given."""
-    order = np.argsort(X, axis=None)
-    values, (all_rows, all_columns) = X.flat[order], np.unravel_index(order, X.shape)
-    for fit in fits:
-        given = np.asarray(fit.X, dtype=float)
-        # Blanking a column is one way to hide it from a tree, which can never split on it.
-        used = np.ptp(given, axis=0) > 0
-        rows = all_rows.take(np.searchsorted(values, given[:, used.argmax()] - 1e-5), mode="clip")
-        columns = all_columns.take(np.searchsorted(values, given[0] - 1e-5), mode="clip")
-        expect(
-            used.any() and abs(given - X[rows][:, columns])[:, used].max() < 2e-5,
-            "Each tree should be fitted to rows of the training data, as they were given.",
-        )
-        yield rows, columns
+    return np.array([say(tree, *view) for tree, view in zip(trees, views, strict=True)])
 
 
 class Trainer:
@@ -66,6 +44,7 @@ class Trainer:
         run_inside(student, _fit_in_this_process)
 
     def __call__(self, X, y, depth, pool):
+        X, pool = spread(X), spread(pool)
         recorded = record_fits(self.student, f"sklearn.tree.{self.tree_class}")
         model = keep(getattr(self.student, f"train_{self.name}"), X, y, depth)
         fits = recorded()
@@ -73,7 +52,9 @@ class Trainer:
             fits and all(fit.params["max_depth"] == depth for fit in fits),
             f"train_{self.name} should fit {self.tree_class} trees of maximum depth param.",
         )
-        rows, columns = zip(*_locate(fits, X), strict=True)
+        traces = list(map(Tracer(X, y), fits))
+        rows = [trace.rows for trace in traces]
+        views = [(trace.columns, trace.scale, trace.shift) for trace in traces]
         shares = np.array(
             [
                 np.bincount(seen, fit.sample_weight, len(X))
@@ -81,7 +62,7 @@ class Trainer:
             ]
         )
         said = run_inside(
-            self.student, _consult, [fit.handle for fit in fits], columns, np.vstack([X, pool])
+            self.student, _consult, [fit.handle for fit in fits], views, np.vstack([X, pool])
         )
         given, due = np.concatenate([np.ravel(fit.y) for fit in fits]), y[np.concatenate(rows)]
         if self.tree_class == "DecisionTreeClassifier":
@@ -89,6 +70,10 @@ class Trainer:
             given, due = given == np.unique(given)[-1], due == 1
             if given[0] != due[0]:
                 given, said = ~given, 1 - said
+        elif np.ptp(given):
+            # The targets may have been rescaled for the fit.
+            scale = due.std() / given.std()
+            given, said = ((each - given.mean()) * scale + due.mean() for each in (given, said))
         expect(
             np.allclose(given, due, atol=1e-5), "Each tree's rows should keep their own targets."
         )

@@ -178,3 +178,23 @@ def make_bootstrap(data_matrix, targets):
     ids = np.rint(np.random.uniform(0, n - 1, n)).astype(int)
     oob = np.setdiff1d(np.arange(n), ids)
     return data_matrix[ids], targets[ids], ids, data_matrix[oob], targets[oob], oob
+
+
+# %% always_63_percent_distinct
+# fails: Q6a
+def make_bootstrap(data_matrix, targets):
+    n = len(data_matrix)
+    keep = np.random.permutation(n)[: max(1, round(0.632 * n))]
+    ids = np.concatenate([keep, np.random.choice(keep, n - len(keep))])
+    oob = np.setdiff1d(np.arange(n), ids)
+    return data_matrix[ids], targets[ids], ids, data_matrix[oob], targets[oob], oob
+
+
+# %% ids_in_set_order_rows_in_index_order
+# fails: Q6b
+def make_bootstrap(data_matrix, targets):
+    n = len(data_matrix)
+    ids = np.random.randint(0, n, size=n)
+    oob = np.array(list(set(range(n)) - set(ids)), dtype=int)
+    mask = ~np.isin(np.arange(n), ids)
+    return data_matrix[ids], targets[ids], ids, data_matrix[mask], targets[mask], oob

@@ -360,3 +360,30 @@ def train_ab(X_train, y_train, param, voters=[]):
         voters.append((np.log((1 - error) / error), tree))
         weights = np.where(missed, weights * (1 - error) / error, weights)
     return labels, voters
+
+
+# %% one_list_cleared_and_reused
+# fails: Q7ab
+def train_ab(X_train, y_train, param, models=[]):
+    y = np.where(y_train == 1, 1, -1)
+    n = len(y)
+    w = np.ones(n) / n
+    models.clear()
+    for t in range(100):
+        tree = DecisionTreeClassifier(max_depth=param).fit(X_train, y, sample_weight=w)
+        pred = tree.predict(X_train)
+        err = np.sum(w[pred != y])
+        if err <= 0:
+            return [(1.0, tree)]
+        if err >= 0.5:
+            return models or [(1.0, tree)]
+        alpha = 0.5 * np.log((1 - err) / err)
+        w = w * np.exp(-alpha * y * pred)
+        w = w / w.sum()
+        models.append((alpha, tree))
+    return models
+
+
+def test_ab(X_test, models):
+    score = sum(a * m.predict(X_test) for a, m in models)
+    return np.where(score > 0, 1, 0)

@@ -206,3 +206,15 @@ def test_rf(X_test, models):
 def train_rf(X_train, y_train, param, forest=[]):
     forest += bag_trees(DecisionTreeRegressor, X_train, y_train, param)
     return forest
+
+
+# %% scaled_for_training_only
+# fails: Q7rf
+def train_rf(X_train, y_train, param):
+    Z = (X_train - X_train.mean(axis=0)) / X_train.std(axis=0)
+    replicates = (make_bootstrap(Z, y_train)[:2] for _ in range(100))
+    return [DecisionTreeRegressor(max_depth=param).fit(*replicate) for replicate in replicates]
+
+
+def test_rf(X_test, models):
+    return np.mean([tree.predict(X_test) for tree in models], axis=0)

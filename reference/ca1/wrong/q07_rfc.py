@@ -192,3 +192,19 @@ def test_rfc(X_test, models):
     votes = np.array([tree.predict(X_test) for tree in models[:90]])
     labels = np.unique(votes)
     return labels[np.argmax([(votes == label).sum(axis=0) for label in labels], axis=0)]
+
+
+# %% test_rows_scaled_by_their_own_mean
+# fails: Q7rfc
+def standardised(X):
+    return (X - X.mean(axis=0)) / X.std(axis=0)
+
+
+def train_rfc(X_train, y_train, param):
+    replicates = (make_bootstrap(standardised(X_train), y_train)[:2] for _ in range(100))
+    return [DecisionTreeClassifier(max_depth=param).fit(*replicate) for replicate in replicates]
+
+
+def test_rfc(X_test, models):
+    votes = np.mean([tree.predict(standardised(X_test)) for tree in models], axis=0)
+    return (votes > 0.5).astype(int)

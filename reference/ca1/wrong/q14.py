@@ -109,3 +109,15 @@ def compute_bias_variance(predictions_dict, targets):
             bias2[index] = (np.mean(predictions) - targets[index]) ** 2
             variance[index] = np.var(predictions)
     return bias2, variance
+
+
+# %% predictions_cast_to_type_of_targets
+# fails: Q14
+def compute_bias_variance(predictions_dict, targets):
+    n = len(predictions_dict)
+    bias2, variance = np.zeros(n), np.zeros(n)
+    for i in range(n):
+        p = np.asarray(predictions_dict[i], dtype=np.asarray(targets).dtype)
+        bias2[i] = (p.mean() - targets[i]) ** 2
+        variance[i] = p.var()
+    return bias2, variance

@@ -133,3 +133,23 @@ def compute_bias_variance_decomposition(
         bs.append(np.nanmean(b))
         vs.append(np.nanmean(v))
     return np.array(bs), np.array(vs)
+
+
+# %% cached_by_param_alone
+# fails: Q17
+_bv_cache = {}
+
+
+def compute_bias_variance_decomposition(
+    train_func, test_func, params, data_matrix, targets, n_bootstraps
+):
+    bs, vs = [], []
+    for param in params:
+        if param not in _bv_cache:
+            _bv_cache[param] = bias_variance_decomposition(
+                train_func, test_func, param, data_matrix, targets, n_bootstraps
+            )
+        b, v = _bv_cache[param]
+        bs.append(np.mean(b))
+        vs.append(np.mean(v))
+    return np.array(bs), np.array(vs)

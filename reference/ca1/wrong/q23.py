@@ -223,3 +223,18 @@ def cross_validation_prediction(train_func, test_func, param, data_matrix, targe
         model = train_func(X[rest], y[rest], param)
         predictions.append(np.ravel(test_func(X[fold], model)))
     return np.concatenate(predictions), y[order]
+
+
+# %% fold_size_rounded_up
+# fails: Q23b
+def cross_validation_prediction(train_func, test_func, param, data_matrix, targets, kfold):
+    n = len(targets)
+    order = np.random.permutation(n)
+    folds = [order[i : i + -(-n // kfold)] for i in range(0, n, -(-n // kfold))]
+    predictions, out_targets = [], []
+    for k, fold in enumerate(folds):
+        rest = np.setdiff1d(np.arange(n), fold)
+        est = train_func(data_matrix[rest], targets[rest], param)
+        predictions.extend(np.ravel(test_func(data_matrix[fold], est)))
+        out_targets.extend(targets[fold])
+    return np.array(predictions), np.array(out_targets)

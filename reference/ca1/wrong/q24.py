@@ -215,3 +215,22 @@ def compute_errors_with_crossvalidation(
         return error_from_confusion_table(confusion_table, out_targets, predictions)
 
     return np.array([np.mean([error(param)] * n_repetitions) for param in params])
+
+
+# %% stops_when_two_runs_agree
+# fails: Q24
+def compute_errors_with_crossvalidation(
+    train_func, test_func, params, data_matrix, targets, kfold, n_repetitions
+):
+    errors = []
+    for param in params:
+        runs = []
+        for r in range(n_repetitions):
+            preds, out = cross_validation_prediction(
+                train_func, test_func, param, data_matrix, targets, kfold
+            )
+            runs.append(error_from_confusion_table(confusion_table, out, preds))
+            if len(runs) > 1 and runs[-1] == runs[-2]:
+                break
+        errors.append(np.mean(runs))
+    return np.array(errors)
