@@ -220,7 +220,7 @@ def compute_bias_variance_decomposition(
         for param in params
     ]
     # An instance that was never out of bag has NaN for both.
-    bs, vs = np.nanmean(components, axis=2).T
+    bs, vs = np.transpose([[np.nanmean(each) for each in pair] for pair in components])
     return bs, vs
 
 
