@@ -14,7 +14,6 @@ from grader.submission import source
 from grader.submission.files import files_below, read_submission
 from grader.submission.matching import match_cells
 from grader.submission.notebook import read_script
-from grader.submission.plan import asked_for
 from grader.submission.prepare import prepare
 
 Notebooks = dict[str, list[Cell]]
@@ -68,7 +67,12 @@ def reference_cells(assignment: Assignment) -> Notebooks:
     notebooks: Notebooks = {}
     for name, template in assignment.notebooks.items():
         if name not in prepared.plans:
-            raise CourseError(f"{assignment.reference_dir} has no answer to {name}.")
+            stray = (
+                f" Students get every notebook in {assignment.template_dir}:"
+                f" {', '.join(assignment.notebooks)}. Move out any solved or spare copy."
+            )
+            advice = stray if len(assignment.notebooks) > 1 else ""
+            raise CourseError(f"{assignment.reference_dir} has no answer to {name}.{advice}")
         cells = prepared.originals[name]
         origins = [None if i is None else template[i] for i in match_cells(template, cells)]
         notebooks[name] = [
@@ -177,26 +181,3 @@ def reach(cells: list[Cell], names: set[str]) -> set[str]:
     for name in found:
         found += mentions.get(name, set()).difference(found)
     return set(found)
-
-
-def squeezed(text: str) -> str:
-    return re.sub(r"\s+", "", text)
-
-
-def answer_lines(assignment: Assignment) -> Iterator[tuple[str, list[str]]]:
-    """The squeezed lines of each function that the reference has and students are to write."""
-    language = assignment.language
-    for name, cells in reference_cells(assignment).items():
-        template = [cell for cell in assignment.notebooks[name] if cell.role == "answer"]
-        wanted = {name for cell in template for name in source.bound_names(cell.source, language)}
-        given = {squeezed(cell.source) for cell in template if source.has_stub(cell.source)}
-        for cell in cells:
-            text = cell.source.split("\n")
-            for part in source.statements(cell.source, language) if cell.kind == "code" else ():
-                lines = [squeezed(text[number - 1].partition("#")[0]) for number in part.body]
-                lines = [line for line in lines if len(line) > 5]
-                whole = squeezed("".join(text[number - 1] for number in part.lines))
-                for function in part.binds & wanted if lines else ():
-                    # A helper that is handed out whole, beside the stubs, is not an answer.
-                    if function in asked_for(template) or all(whole not in each for each in given):
-                        yield function, lines

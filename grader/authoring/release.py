@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.authoring.answers import answer_lines, blank_of, squeezed
+from grader.authoring.answers import blank_of
+from grader.authoring.leaks import answer_lines, squeezed
 from grader.authoring.scaffold import notebook_text
 from grader.course import reference_solution
 from grader.course.native import PUBLIC_CHECKS

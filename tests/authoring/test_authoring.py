@@ -159,3 +159,11 @@ def test_a_mistake_in_the_settings_has_its_line(tmp_path, old, new, message):
     edit(write_course(tmp_path) / "hidden_tests/tiny/assignment.toml", old, new)
     with pytest.raises(CourseError, match=r"assignment\.toml" + message):
         find_course(tmp_path).assignment("tiny")
+
+
+@pytest.mark.parametrize("command", [["verify"], ["release", "tiny", "--out", "handout"]])
+def test_a_solved_copy_among_the_templates_is_named(grader, tmp_path, command):
+    folder = write_course(tmp_path) / "templates/tiny"
+    (folder / "tiny_solutions.ipynb").write_bytes(notebook(DOUBLE, QUADRUPLE))
+    status, printed = grader(*command)
+    assert (status, "tiny_solutions.ipynb. Move out any solved" in printed) == (1, True), printed
