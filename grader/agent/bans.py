@@ -28,6 +28,18 @@ class Bans:
         self._installed: set[str] = set()
         self._bans_of_wrapper: dict[int, set[str]] = {}
 
+    def begin(self, forbid: list[str], box: str) -> None:
+        self.active = set(forbid)
+        self.is_student = lambda frame: (
+            frame.f_globals is vars(sys.modules["__main__"])
+            or frame.f_code.co_filename.startswith(box)
+            or frame.f_code is Bans.call.__code__
+        )
+
+    def call(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        """A test's call of an answer, which may be just another name for a banned function."""
+        return function(*arguments, **keywords)
+
     def install(self, ban: str) -> None:
         if ban in self._installed:
             return

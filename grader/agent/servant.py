@@ -12,7 +12,7 @@ import tempfile
 import threading
 import traceback
 from contextlib import suppress
-from types import FrameType, FunctionType
+from types import FunctionType
 from typing import Any
 
 from grader.agent.channel import Channel, Kept, Reference
@@ -95,18 +95,7 @@ class Servant(Channel):
         seed_everything(seed)
         for name in rewind:
             self._namespace.update(self._shell.names.reused(name))
-
-        def is_student(frame: FrameType) -> bool:
-            # do_call is the caller where the answer is just another name for the banned function.
-            code = frame.f_code
-            return (
-                frame.f_globals is self._namespace
-                or code.co_filename.startswith(box)
-                or code is Servant.do_call.__code__
-            )
-
-        self._shell.bans.is_student = is_student
-        self._shell.bans.active = set(forbid)
+        self._shell.bans.begin(forbid, box)
         self._shell.figures.cell = None
         self._shell.outputs.take()
         self._shell.capture_streams()
@@ -129,7 +118,7 @@ class Servant(Channel):
         return self._namespace[name]
 
     def do_call(self, function: Any, arguments: Any, keywords: Any) -> Any:
-        return function(*arguments, **keywords)
+        return self._shell.bans.call(function, arguments, keywords)
 
     do_relay = do_call
 

@@ -8,6 +8,7 @@ from weakref import WeakSet
 from grader.course import reference_solution
 from grader.errors import CourseError, Fault, Unreadable
 from grader.marking.attempt import Attempt, derive_seed
+from grader.marking.bans import install_bans
 from grader.marking.outline import check_outline
 from grader.marking.runner import Runner
 from grader.marking.suite import Suite
@@ -46,10 +47,7 @@ class Examiner(Runner):
         return check_outline(self._assignment, self._suite.checks)
 
     def install_bans(self) -> None:
-        checks = self._suite.checks
-        if unknown := self._launcher.forbid([ban for check in checks for ban in check.forbid]):
-            location = next(check.location for check in checks if unknown in check.forbid)
-            raise CourseError(f"{location}: forbid: there is no module or function {unknown}.")
+        install_bans(self._assignment, self._launcher, self._suite.checks)
 
     def test(self, check_id: str, swap: Sequence[str], seed: int) -> CheckResult:
         check = self._checks[check_id]
