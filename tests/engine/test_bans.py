@@ -1,6 +1,15 @@
 import pytest
-from support import submission, verdicts
-from test_marking import with_one_test
+from support import submission, verdicts, write_course
+
+from grader.course import find_course
+
+HEADER = "import numpy as np\nfrom grader.testing import *\n"
+ONE_QUESTION = '[[questions]]\nid = "Q1"\nmarks = 1'
+
+
+def with_one_test(folder, body, options):
+    tests = f'{HEADER}@marks("Q1", 1{options})\ndef test_it(student):\n    {body}'
+    return find_course(write_course(folder, tests, questions=ONE_QUESTION)).assignment("tiny")
 
 
 @pytest.fixture(scope="module")
