@@ -1,41 +1,45 @@
 """What students get, and the checks that it gives nothing away."""
 
 import json
-from collections.abc import Iterator
+import tempfile
+import textwrap
+import threading
 from pathlib import Path
 
-from grader.authoring.answers import blank_of
-from grader.authoring.leaks import answer_lines, squeezed
-from grader.authoring.scaffold import notebook_text
-from grader.course import reference_solution
-from grader.course.native import PUBLIC_CHECKS
-from grader.course.regions import stray_marker
-from grader.course.released import MANIFEST, manifest_of
-from grader.errors import CourseError, Unreadable, UsageError
-from grader.marking import Engine
-from grader.model import Assignment, Outcome, Result
-from grader.submission.files import files_below
-from grader.submission.notebook import read_notebook
-from grader.submission.plan import answered, asked_for
+from cachetools import LRUCache, cached
 
-# The share of an answer's lines that the student's copy must hold to count as giving it away.
-_GIVEN_AWAY = 0.8
+from grader.authoring.answers import blank_of
+from grader.authoring.leaks import leaks
+from grader.authoring.out_folder import other_files, record_of, refuse_to_overwrite_work
+from grader.authoring.scaffold import notebook_text, write_files
+from grader.course import reference_solution, released
+from grader.course.native import PUBLIC_CHECKS
+from grader.errors import CourseError, UsageError
+from grader.marking import Engine
+from grader.model import Assignment, CheckResult, Outcome, Result
+from grader.submission.files import files_below
 
 
 def student_files(assignment: Assignment) -> dict[str, bytes]:
-    """Raises CourseError if any of them holds a solution."""
+    """Raises CourseError if any of them holds a solution or a hidden test."""
     files = {name: _clean_notebook(assignment, name) for name in assignment.notebooks}
     files |= {name: path.read_bytes() for name, path in assignment.data_files.items()}
     if assignment.unreleasable:
         raise CourseError(f"{assignment.name} may give a solution away: {assignment.unreleasable}")
-    if assignment.masters:
-        # Its solutions have been cut out by their markers, and its visible tests are cells.
-        return files
-    for path in files_below(assignment.template_dir / PUBLIC_CHECKS, links=True):
+    # An nbgrader course's visible tests are cells, so it needs no checks and no manifest.
+    checks = files_below(assignment.template_dir / PUBLIC_CHECKS, links=True)
+    for path in () if assignment.masters else checks:
         files[path.relative_to(assignment.template_dir).as_posix()] = path.read_bytes()
-    for leak in leaks(assignment, files):
-        raise CourseError(f"The student's copy of {assignment.name} holds a solution: {leak}")
-    return files | {MANIFEST: manifest_of(assignment)}
+    if found := _leaks(assignment, files):
+        raise CourseError(
+            f"The student's copy of {assignment.name} holds a solution or a hidden test."
+            f" Take it out of {assignment.template_dir}:\n{_lines(found)}"
+        )
+    return (
+        files
+        if assignment.masters
+        else files | {released.MANIFEST: released.manifest_of(assignment)}
+    )
 
 
 def _clean_notebook(assignment: Assignment, name: str) -> bytes:
@@ -46,67 +50,71 @@ def _clean_notebook(assignment: Assignment, name: str) -> bytes:
     return f"{notebook_text(cells, metadata)}\n".encode()
 
 
-def leaks(assignment: Assignment, files: dict[str, bytes]) -> Iterator[str]:
-    texts = {
-        name: data.decode(errors="replace")
-        for name, data in files.items()
-        if name.lower().endswith((".py", ".r", ".md", ".txt"))
-    }
-    for name, cells in assignment.notebooks.items():
-        texts[name] = "\n".join(cell.source for cell in cells)
-        for cell in cells:
-            if marker := stray_marker(cell.source):
-                yield f"cell {cell.id} of {name} has the marker {marker!r}."
-    if assignment.released:
+@cached(LRUCache(100), key=lambda assignment, _: assignment.version, lock=threading.Lock())
+def _leaks(assignment: Assignment, files: dict[str, bytes]) -> list[str]:
+    """Remembered, since the service asks at every download."""
+    return list(leaks(assignment, files))
+
+
+def try_as_released(engine: Engine, assignment: Assignment) -> None:
+    """Raises CourseError unless the reference passes the public checks as students get them."""
+    files = student_files(assignment)
+    if assignment.masters or not any(check.public for check in engine.checks(assignment)):
         return
-    answers = list(answer_lines(assignment))
-    for name, text in texts.items():
-        bare = squeezed(text)
-        for function, lines in answers:
-            if sum(line in bare for line in lines) >= _GIVEN_AWAY * len(lines):
-                yield f"{name} has the reference's code for {function}."
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary).resolve()
+        write_files(folder, files)
+        handout = released.load(folder, assignment.name)
+        handout = handout.model_copy(update={"interpreter": assignment.interpreter})
+        try:
+            reasons = _failures(engine.grade(handout, reference_solution(assignment)), advice=True)
+        except CourseError as error:
+            reasons = [str(error)]
+    if reasons:
+        listing = _lines(reasons).replace(str(folder), str(assignment.template_dir))
+        raise CourseError(
+            "The reference does not pass the public checks in the released folder,"
+            f" which has nothing from hidden_tests/:\n{listing}"
+        )
 
 
-def release(engine: Engine, assignment: Assignment, folder: Path) -> list[str]:
+def release(engine: Engine, assignment: Assignment, folder: Path) -> tuple[list[str], list[str]]:
+    """The files that were written, and the others that the folder holds."""
     if assignment.released:
         raise UsageError("This folder is already a release. Name the course with --course.")
     files = student_files(assignment)
     if assignment.template_dir.parent in (folder.resolve() / "x").parents:
         raise UsageError(f"{folder} is among the course's templates. Choose another folder.")
-    _refuse_to_overwrite_work(assignment, folder)
-    reference = engine.grade(assignment, reference_solution(assignment), spread=True)
-    reasons = _tests(reference, passed=False)
-    if reasons or reference.score is None:
-        reasons = reasons or [finding.message for finding in reference.findings]
+    refuse_to_overwrite_work(folder, files)
+    others = other_files(assignment, folder, files)
+    if reasons := _failures(engine.grade(assignment, reference_solution(assignment), spread=True)):
         raise CourseError(f"The reference does not get full marks:\n{_lines(reasons)}")
     blank = engine.grade(assignment, blank_of(assignment), spread=True)
-    if (earned := _tests(blank, passed=True)) and not assignment.masters:
+    earned = [_described(t) for t in _tests(blank) if t.max_score and t.outcome is Outcome.PASSED]
+    if earned and not assignment.masters:
         raise CourseError(f"The student's copy holds a solution: it passes\n{_lines(earned)}")
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    return list(files)
+    try_as_released(engine, assignment)
+    write_files(folder, files | record_of(files))
+    return list(files), others
 
 
 def _lines(reasons: list[str]) -> str:
-    return "\n".join(f"  {reason}" for reason in reasons)
+    return textwrap.indent("\n".join(reasons), "  ")
 
 
-def _tests(result: Result, passed: bool) -> list[str]:
-    return [
-        f"{test.id}: {test.message or test.title}"
-        for question in result.questions
-        for test in question.tests
-        if test.max_score and (test.outcome is Outcome.PASSED) == passed
+def _tests(result: Result) -> list[CheckResult]:
+    return [test for question in result.questions for test in question.tests]
+
+
+def _described(test: CheckResult) -> str:
+    return f"{test.id}: {test.message or test.title}"
+
+
+def _failures(result: Result, advice: bool = False) -> list[str]:
+    """`advice` counts the tests that carry no marks too."""
+    failed = [
+        t for t in _tests(result) if t.outcome is not Outcome.PASSED and (t.max_score or advice)
     ]
-
-
-def _refuse_to_overwrite_work(assignment: Assignment, folder: Path) -> None:
-    for name, template in assignment.notebooks.items():
-        if (path := folder / name).exists():
-            try:
-                has_work = answered(read_notebook(name, path.read_bytes())) & {*asked_for(template)}
-            except Unreadable:
-                continue
-            if has_work:
-                raise UsageError(f"{path} has answers in it. Move it, or choose another folder.")
+    if not failed and result.score is None:
+        return [finding.message for finding in result.findings] or ["It could not be graded."]
+    return list(map(_described, failed))

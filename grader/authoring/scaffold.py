@@ -24,6 +24,10 @@ class Draft:
     questions: list[Question]
     # By path, with NAME for the assignment's name.
     files: dict[str, str] = field(default_factory=dict)
+    # What goes beside the template, by its path from there.
+    data: dict[str, Path] = field(default_factory=dict)
+    # What its author should look at.
+    notes: list[str] = field(default_factory=list)
 
 
 def notebook_text(cells: list[Cell], metadata: dict[str, Any] | None = None) -> str:
@@ -88,8 +92,16 @@ def write_assignment(root: Path, name: str, draft: Draft) -> list[Path]:
         "hidden_tests/NAME/assignment.toml": "\n".join(settings),
         **draft.files,
     }
-    paths = {root / key.replace("NAME", name): text for key, text in sorted(files.items())}
-    for path, text in paths.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text.rstrip("\n") + "\n", encoding="utf-8")
-    return list(paths)
+    contents = {
+        key.replace("NAME", name): (text.rstrip("\n") + "\n").encode()
+        for key, text in files.items()
+    }
+    contents |= {f"templates/{name}/{key}": path.read_bytes() for key, path in draft.data.items()}
+    write_files(root, contents)
+    return [root / key for key in sorted(contents)]
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)

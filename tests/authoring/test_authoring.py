@@ -5,20 +5,8 @@ import nbformat
 import pytest
 from support import DOUBLE, QUADRUPLE, TINY_TESTS, cell, notebook, write_course
 
-from grader.cli import main
 from grader.course import find_course
 from grader.errors import CourseError
-
-
-@pytest.fixture
-def grader(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        status = main([str(argument) for argument in arguments])
-        return status, "".join(capsys.readouterr())
-
-    return run
 
 
 def edit(path, old, new):

@@ -33,6 +33,8 @@ def run(options: argparse.Namespace) -> int:
     draft = derive(options.solved) if options.solved else starter()
     for path in write_assignment(options.course, options.name, draft):
         print(path)
+    for note in draft.notes:
+        print(note)
     course = f" --course {options.course}" if options.course != Path() else ""
     print(f"Edit these, then run: grader verify {options.name}{course}")
     return 0

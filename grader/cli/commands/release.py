@@ -1,6 +1,7 @@
 """Write what students get: the notebook, its data and the public checks."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from grader.cli import options as shared
@@ -19,6 +20,11 @@ def run(options: argparse.Namespace) -> int:
 
     assignment = find_course(options.course).assignment(options.name)
     with Engine() as engine:
-        for name in release(engine, assignment, options.out):
-            print(options.out / name)
+        written, others = release(engine, assignment, options.out)
+    for name in written:
+        print(options.out / name)
+    for name in others:
+        print(
+            f"Left as it was, and not part of this release: {options.out / name}", file=sys.stderr
+        )
     return 0
