@@ -12,12 +12,12 @@ import tempfile
 import threading
 import traceback
 from contextlib import suppress
-from types import FunctionType
 from typing import Any
 
 from grader.agent.channel import Channel, Kept, Reference
 from grader.agent.codec import CodecError
 from grader.agent.errors import NoKeyboard, builtin_name, innermost_cell, readable_traceback
+from grader.agent.lending import Borrower, Lender
 from grader.agent.seeds import seed_everything
 from grader.agent.shell import Shell
 from grader.agent.snapshot import only_this_process
@@ -100,15 +100,12 @@ class Servant(Channel):
         self._shell.outputs.take()
         self._shell.capture_streams()
 
-    def do_swap(self, stand_ins: dict[str, Callback]) -> None:
-        for name, stand_in in stand_ins.items():
-            own = self._namespace.get(name)
-            self._namespace[name] = stand_in
-            # Aliases and default arguments still hold the student's function object.
-            if isinstance(own, FunctionType) and own.__globals__ is self._namespace:
-                with suppress(ValueError):
-                    own.__code__ = _forward.__code__
-                    own.__defaults__, own.__kwdefaults__ = None, {"_stand_in": stand_in}
+    def do_swap(self, lenders: dict[str, Any]) -> list[list[str]]:
+        return Borrower(self._lock, self._shell.figures).swap(self._namespace, lenders)
+
+    def do_lend(self, names: list[str], parameters: list[list[str]]) -> Any:
+        lent = list(zip(map(self.do_get, names), parameters, strict=True))
+        return Lender(self._lock, self._shell.figures, lent).door
 
     def do_get(self, name: str) -> Any:
         if name not in self._namespace or self._namespace[name] is self._shell.user_ns_hidden.get(
@@ -152,10 +149,6 @@ class Servant(Channel):
     def do_report(self) -> dict[str, Any]:
         printed = "".join(content.get("text", "") for _, content in self._shell.outputs.take())
         return {"breach": self._shell.bans.breach, "printed": printed[:4000]}
-
-
-def _forward(*arguments: Any, _stand_in: Any, **keywords: Any) -> Any:
-    return _stand_in(*arguments, **keywords)
 
 
 def work_in_a_copy(box: str) -> None:

@@ -16,12 +16,13 @@ from grader.course import reference_solution
 from grader.errors import CourseError, Fault, Unreadable, UsageError
 from grader.marking import Engine
 from grader.marking.cell_tests import GUARANTEE
-from grader.marking.outline import counted, in_working_order, named
+from grader.marking.outline import counted, foundations, in_working_order, named
 from grader.marking.results import result_of
-from grader.marking.scoring import settle_one
+from grader.marking.scoring import settle_one, stand_ins
 from grader.marking.sitting import Sitting
 from grader.model import Assignment, Check, CheckResult, Outcome, Submission
 from grader.submission.prepare import prepare
+from grader.submission.rules import listed
 
 KINDS = ("reference", "blank", "right", "wrong", "junk")
 
@@ -93,6 +94,7 @@ class Verifier:
         right = answers.right_answers(self._assignment)
         wrong = list(answers.wrong_answers(self._assignment, self._reference, self._marked))
         jobs = [
+            *(partial(self._follow, solution, check) for check in self._chosen),
             *(partial(self._right, "right", answer, self._seeds) for answer in right),
             *(partial(self._worthless, *answer) for answer in worthless),
             *(partial(self._wrong, variant) for variant in wrong),
@@ -102,6 +104,7 @@ class Verifier:
         untried = [c.id for c in self._chosen if c.marks and not self.proof.tried[c.id, "wrong"]]
         if untried and not self._assignment.masters:
             self.proof.advice.append(f"No wrong answer is listed for {', '.join(untried)}.")
+        self.proof.advice.sort()
         self.proof.survivors.sort()
         return self.proof
 
@@ -160,6 +163,28 @@ class Verifier:
                     if kind == "reference":
                         self._fetched[check.id].update(sitting.fetched(check))
 
+    def _follow(self, solution: Submission, check: Check) -> None:
+        """Is the reference still right when its earlier functions are called across sandboxes?"""
+        if check not in self._marked or not self._assignment.follow_through:
+            return
+        bases = foundations(self._marked, check)
+        cells = self._reference[self._assignment.notebook_of(check.question)]
+        called = answers.reach(cells, {*check.functions}) - {*check.functions}
+        called -= {name for base in bases for name in base.functions}
+        if unlisted := [c.id for c in self._marked if not called.isdisjoint(c.functions)]:
+            self.proof.advice.append(
+                f"The reference's answer to {check.id} uses its answer to {listed(unlisted)}."
+                " Without builds_on, one mistake there will cost the marks of both."
+            )
+        swaps = {tuple(stand_ins(check, group)) for group in [bases, *([base] for base in bases)]}
+        if not bases:
+            return
+        with self._sitting(solution) as sitting:
+            for swap in sorted(filter(None, swaps)):
+                if (result := sitting.test(check, swap)).outcome is not Outcome.PASSED:
+                    text = f"{check.id} cannot follow through from {listed(list(swap))}"
+                    self.proof.problem(f"{text}: even the reference fails it then", result)
+
     def _worthless(self, kind: str, name: str, answer: Submission) -> None:
         with self._sitting(answer) as sitting:
             for seed in self._seeds:
@@ -191,19 +216,19 @@ class Verifier:
             for seed in self._seeds:
                 results: dict[str, CheckResult] = {}
                 for check in in_working_order(self._marked):
-                    listed = check.id in variant.fails
+                    is_listed = check.id in variant.fails
                     if check not in self._chosen:
                         results[check.id] = result_of(
-                            check, Outcome.FAILED if listed else Outcome.PASSED
+                            check, Outcome.FAILED if is_listed else Outcome.PASSED
                         )
                         continue
                     trial = partial(
-                        self._trial, sitting, variant, listed or check in affected, seed
+                        self._trial, sitting, variant, is_listed or check in affected, seed
                     )
                     follow = self._assignment.follow_through
-                    result = settle_one(self._marked, check, results, trial, follow, not listed)
+                    result = settle_one(self._marked, check, results, trial, follow, not is_listed)
                     results[check.id] = result
-                    self.proof.record("wrong", variant.name, result, not listed)
+                    self.proof.record("wrong", variant.name, result, not is_listed)
 
     def _trial(
         self,

@@ -38,6 +38,8 @@ class Attempt:
         self._reference_run = reference_run
         self._swap, self._rewind = swap, rewind
         self._open: dict[str, Line] = {}
+        self._lenders: dict[str, Handle] = {}
+        self._parameters: Any = None
 
     @property
     def fetched(self) -> list[str]:
@@ -53,7 +55,8 @@ class Attempt:
             seed = self.seed_for("student")
             line.request("begin", line.box.folder, seed, self.check.forbid, list(self._rewind))
             if self._swap:
-                line.request("swap", {name: self._stand_in(name) for name in self._swap})
+                stand_ins = {name: self._stand_in(name) for name in self._swap}
+                self._parameters = line.request("swap", stand_ins)
         return self._open["student"]
 
     def _reference_line(self) -> Line:
@@ -64,17 +67,27 @@ class Attempt:
 
     def _stand_in(self, name: str) -> Callable[..., Any]:
         """The reference's function stays in its own sandbox. The student's only calls it."""
-        found: list[Handle] = []
 
         def function(*arguments: Any, **keywords: Any) -> Any:
             self.stood_in.add(name)
-            found[:] = found or [self.reference[name]]
-            return found[0]._call("relay", arguments, keywords)
+            return self._lender(name)._call("relay", arguments, keywords)
 
         return function
 
+    def _lender(self, name: str) -> Handle:
+        """In R it is the function itself. In Python, one bridge serves all that are swapped."""
+        is_r = self.run.plan.language == "r"
+        key = name if is_r else ""
+        if key not in self._lenders:
+            self._lenders[key] = (
+                self.reference[name]
+                if is_r
+                else self._reference_line().request("lend", list(self._swap), self._parameters)
+            )
+        return self._lenders[key]
+
     def end_case(self) -> None:
-        lines, self._open = self._open, {}
+        lines, self._open, self._lenders = self._open, {}, {}
         if reference := lines.get("reference"):
             reference.close()
         if student := lines.get("student"):

@@ -10,6 +10,7 @@ from grader.errors import CourseError, Fault, Unreadable
 from grader.marking.attempt import Attempt, derive_seed
 from grader.marking.bans import install_bans
 from grader.marking.outline import check_outline
+from grader.marking.results import NO_FOLLOW_THROUGH
 from grader.marking.runner import Runner
 from grader.marking.suite import Suite
 from grader.marking.verdicts import is_foreseen, judge
@@ -41,7 +42,7 @@ class Examiner(Runner):
         self._references: dict[str, Run] = {}
         self._saw_hidden: WeakSet[Run] = WeakSet()
         self._fetched: list[str] = []
-        self._sound: dict[tuple[str, int], CheckResult] = {}
+        self._sound: dict[tuple[Any, ...], CheckResult] = {}
 
     def checks_collected(self) -> list[Check]:
         return check_outline(self._assignment, self._suite.checks)
@@ -69,6 +70,8 @@ class Examiner(Runner):
             self._prove_sound(check, seed)
         if result.outcome is Outcome.PASSED:
             return result.model_copy(update={"follow_through": sorted(attempt.stood_in)})
+        if attempt.stood_in and self._on_reference(check, seed, swap).outcome is not Outcome.PASSED:
+            return result.model_copy(update={"message": NO_FOLLOW_THROUGH})
         return result
 
     def fetched(self) -> list[str]:
@@ -118,13 +121,18 @@ class Examiner(Runner):
         """The test ended in a way that its author did not foresee. Is that the student's doing?"""
         if self._assignment.released:
             return
-        if (check.id, seed) not in self._sound:
+        result = self._on_reference(check, seed)
+        if result.outcome is not Outcome.PASSED:
+            raise Fault(f"The reference fails {check.id} too.\n{result.message}\n{result.detail}")
+
+    def _on_reference(self, check: Check, seed: int, swap: Sequence[str] = ()) -> CheckResult:
+        """How the reference fares in the student's place."""
+        key = check.id, seed, *swap
+        if key not in self._sound:
             notebook = self._assignment.notebook_of(check.question)
             run = self._start(self._reference(notebook).plan, notebook)
             try:
-                self._sound[check.id, seed] = judge(*self._attempt(check, run, seed))
+                self._sound[key] = judge(*self._attempt(check, run, seed, swap))
             finally:
                 run.close()
-        result = self._sound[check.id, seed]
-        if result.outcome is not Outcome.PASSED:
-            raise Fault(f"The reference fails {check.id} too.\n{result.detail or result.message}")
+        return self._sound[key]

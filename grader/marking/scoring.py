@@ -37,13 +37,13 @@ def settle_one(
             return result_of(check, outcome, f"These marks need {required.id} to pass.")
     bases = foundations(checks, check) if follow_through else []
     failed = [base for base in bases if results[base.id].outcome is not Outcome.PASSED]
-    swap = sorted({name for base in failed for name in base.functions} - set(check.functions))
+    swap = stand_ins(check, failed)
     # Where the function underneath never ends, each test above it need not wait to find that out.
     swap_first |= any(results[base.id].outcome in _COSTLY for base in failed)
     order = [(), swap] if not swap_first else [swap, ()]
     tried = {}
-    for stand_ins in order if swap else [()]:
-        result = tried[bool(stand_ins)] = trial(check, stand_ins)
+    for names in order if swap else [()]:
+        result = tried[bool(names)] = trial(check, names)
         if result.outcome is Outcome.PASSED:
             return _credited(result)
         if result.outcome is Outcome.GRADER_FAULT:
@@ -52,9 +52,13 @@ def settle_one(
     return tried.get(True) or tried[False]
 
 
+def stand_ins(check: Check, failed: list[Check]) -> list[str]:
+    return sorted({name for base in failed for name in base.functions} - set(check.functions))
+
+
 def _credited(result: CheckResult) -> CheckResult:
     if not result.follow_through:
         return result
-    stand_ins = listed(result.follow_through)
-    message = f"Passed by follow-through, with a correct {stand_ins} in place of yours."
+    names = listed(result.follow_through)
+    message = f"Passed by follow-through, with a correct {names} in place of yours."
     return result.model_copy(update={"message": message})

@@ -49,7 +49,8 @@ def judge(attempt: Attempt, error: BaseException | None) -> CheckResult:
         return result_of(check, Outcome.PASSED)
     outcome, message = _wording(attempt, error)
     detail = _detail(attempt, error, message)
-    if check.public and outcome is not Outcome.NOT_ANSWERED:
+    # A stand-in's errors quote the reference.
+    if check.public and not attempt.stood_in and outcome is not Outcome.NOT_ANSWERED:
         message, detail = f"{message}\n{detail}".strip(), ""
     return result_of(check, outcome, plain(message), detail)
 

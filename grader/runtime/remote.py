@@ -47,6 +47,10 @@ class Undefined(StudentError, AttributeError):
     wanted = ""
 
 
+class _Unsized(StudentError, TypeError):
+    """list() asks for a length first, and goes on without one only after a TypeError."""
+
+
 class Handle(Reference):
     """It forwards neither == nor truth nor conversion, or an object could equal everything."""
 
@@ -69,7 +73,12 @@ class Handle(Reference):
         return self._channel.request("item", self, key)
 
     def __len__(self) -> int:
-        return self._channel.request("length", self)
+        try:
+            return self._channel.request("length", self)
+        except StudentError as error:
+            if error.name != "TypeError":
+                raise
+            raise _Unsized(error.name, str(error), error.place, error.line) from None
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._channel.request("items", self))

@@ -74,10 +74,10 @@ def follow_through(student: Remote, after: str) -> None:
 def _has_stand_ins_inside(functions: list[str]) -> bool:
     import sys
 
-    from grader.agent.servant import Callback
+    from grader.agent.proxies import Proxy
 
     namespace = vars(sys.modules["__main__"])
-    return any(isinstance(namespace.get(name), Callback) for name in functions)
+    return any(isinstance(namespace.get(name), Proxy) for name in functions)
 
 
 def _run_again_inside(statements: list[str]) -> None:

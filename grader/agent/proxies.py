@@ -1,0 +1,79 @@
+"""Objects that stay in another sandbox, and changes that come back from one."""
+
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+_ARITHMETIC = "add sub mul matmul truediv floordiv mod pow and or xor"
+_OTHERS = """
+    call len iter next getitem setitem delitem contains eq ne lt le gt ge hash bool int float index
+    neg abs invert str repr array enter exit instancecheck
+"""
+OPERATORS = [f"__{name}__" for name in _OTHERS.split()] + [
+    f"__{side}{name}__" for name in _ARITHMETIC.split() for side in ("", "r", "i")
+]
+
+
+class Proxy:
+    """Whatever is done to it becomes `ask(proxy, operation, arguments, keywords)`."""
+
+    __slots__ = ("_ask", "_number")
+    _ask: Callable[..., Any]
+    _number: int
+
+    def __getattr__(self, name: str) -> Any:
+        # NumPy would take the answers to these for addresses in this process.
+        if name in Proxy.__slots__ or name.startswith("__array_"):
+            raise AttributeError(name)
+        return self._ask(self, "getattr", (name,), {})
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._ask(self, "setattr", (name, value), {})
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self._ask(self, "deepcopy", (), {})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return make_proxy, (self._ask, self._number, operators_of(self))
+
+
+def operators_of(value: Any) -> list[str]:
+    """Those that it has beyond what every object has, so that its proxy claims no others."""
+    classes = [kind for kind in type(value).__mro__ if kind not in (object, Proxy)]
+    return [name for name in OPERATORS if any(vars(kind).get(name) for kind in classes)]
+
+
+def make_proxy(ask: Callable[..., Any], number: int, operators: list[str]) -> Proxy:
+    proxy = _proxy_class(frozenset(operators))()
+    object.__setattr__(proxy, "_ask", ask)
+    object.__setattr__(proxy, "_number", number)
+    return proxy
+
+
+@cache
+def _proxy_class(operators: frozenset[str]) -> type[Proxy]:
+    def forward(name: str) -> Callable[..., Any]:
+        return lambda self, /, *arguments, **keywords: self._ask(self, name, arguments, keywords)
+
+    methods = {name: forward(name) for name in OPERATORS if name in operators}
+    return type("Proxy", (Proxy,), {"__slots__": (), **methods})
+
+
+def update_in_place(old: Any, new: Any) -> None:
+    """`old` was sent as a copy, which a call then changed into `new`."""
+    pandas = sys.modules.get("pandas")
+    if isinstance(old, np.ndarray) and old.flags.writeable and old.shape == np.shape(new):
+        old[...] = new
+    elif isinstance(old, list):
+        old[:] = new
+    elif isinstance(old, tuple):
+        for pair in zip(old, new, strict=False):
+            update_in_place(*pair)
+    elif isinstance(old, dict | set) and old is not new:
+        old.clear()
+        old.update(new)
+    elif pandas and type(old) in (pandas.DataFrame, pandas.Series):
+        type(old).__init__(old, new)
