@@ -20,6 +20,7 @@ from grader.agent.channel import Reference
 from grader.agent.figures import Figures
 from grader.agent.proxies import Proxy, operators_of
 
+_PLAIN = {type(None), bool, int, float, str, bytes, tuple, list, dict}
 _OFFERED_FOR_ANYTHING = ["__call__", "__iter__", "__next__", "__instancecheck__"]
 
 
@@ -149,7 +150,7 @@ def _stays(value: Any) -> bool:
 def _pickled(value: Any, refer: Callable[[Any], int]) -> bytes:
     class Pickler(pickle.Pickler):
         def persistent_id(self, part: Any) -> int | None:
-            return refer(part) if _stays(part) else None
+            return refer(part) if type(part) not in _PLAIN and _stays(part) else None
 
     buffer = io.BytesIO()
     Pickler(buffer).dump(value)

@@ -12,9 +12,9 @@ _OTHERS = """
     call len iter next getitem setitem delitem contains eq ne lt le gt ge hash bool int float index
     neg abs invert str repr array enter exit instancecheck
 """
-OPERATORS = [f"__{name}__" for name in _OTHERS.split()] + [
+OPERATORS = {f"__{name}__" for name in _OTHERS.split()} | {
     f"__{side}{name}__" for name in _ARITHMETIC.split() for side in ("", "r", "i")
-]
+}
 
 
 class Proxy:
@@ -42,8 +42,8 @@ class Proxy:
 
 def operators_of(value: Any) -> list[str]:
     """Those that it has beyond what every object has, so that its proxy claims no others."""
-    classes = [kind for kind in type(value).__mro__ if kind not in (object, Proxy)]
-    return [name for name in OPERATORS if any(vars(kind).get(name) for kind in classes)]
+    classes = [vars(kind) for kind in type(value).__mro__ if kind not in (object, Proxy)]
+    return sorted({name for own in classes for name in OPERATORS & own.keys() if own[name]})
 
 
 def make_proxy(ask: Callable[..., Any], number: int, operators: list[str]) -> Proxy:
@@ -58,7 +58,7 @@ def _proxy_class(operators: frozenset[str]) -> type[Proxy]:
     def forward(name: str) -> Callable[..., Any]:
         return lambda self, /, *arguments, **keywords: self._ask(self, name, arguments, keywords)
 
-    methods = {name: forward(name) for name in OPERATORS if name in operators}
+    methods = {name: forward(name) for name in OPERATORS & operators}
     return type("Proxy", (Proxy,), {"__slots__": (), **methods})
 
 

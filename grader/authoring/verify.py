@@ -11,7 +11,7 @@ from grader.authoring import answers
 from grader.authoring.agreement import disagreements
 from grader.authoring.answers import Variant, as_submission
 from grader.authoring.mutants import mutants
-from grader.authoring.release import student_files
+from grader.authoring.release import try_as_released
 from grader.course import reference_solution
 from grader.errors import CourseError, Fault, Unreadable, UsageError
 from grader.marking import Engine
@@ -130,7 +130,7 @@ class Verifier:
         for problem in disagreements(self._assignment, self._reference):
             self.proof.problem(problem)
         try:
-            student_files(self._assignment)
+            try_as_released(self._engine, self._assignment)
         except CourseError as error:
             self.proof.problem(str(error))
         if self._assignment.masters:
