@@ -13,6 +13,7 @@ from grader.course.regions import stray_marker
 from grader.model import Assignment, Cell
 from grader.submission import source
 from grader.submission.files import files_below
+from grader.submission.plan import answered
 
 OTTER_MARKER = re.compile(
     r"^[ \t]*[^#\s][^#\n]*(?<!\.\.\. )#+ *SOLUTION(?: NO PROMPT)? *$|^#+ *HIDDEN *$", re.MULTILINE
@@ -105,7 +106,8 @@ def _answers(assignment: Assignment) -> Iterator[_Passage]:
     tested = set(re.findall(r"student\.(\w+)", "\n".join(_test_files(assignment).values())))
     for name, cells in (assignment.masters or reference_cells(assignment)).items():
         template = assignment.notebooks[name]
-        yield from _functions(template, cells)
+        tested.update(*(re.findall(r"\w+", cell.source) for cell in cells if cell.role == "test"))
+        yield from _functions(template, cells, tested)
         # A check-point is not run, so an answer there would not show in the blank's marks.
         given = _all_lines(
             cell.source for cell in template if cell.role != "checkpoint" and cell.kind == "code"
@@ -120,9 +122,11 @@ def _answers(assignment: Assignment) -> Iterator[_Passage]:
                 yield from _statements(cell, given, prose, tested)
 
 
-def _functions(template: list[Cell], solved: list[Cell]) -> Iterator[_Passage]:
+def _functions(template: list[Cell], solved: list[Cell], tested: set[str]) -> Iterator[_Passage]:
     blanks = [cell for cell in template if cell.role == "answer"]
     wanted = {name for cell in blanks for name in source.bound_names(cell.source, cell.language)}
+    # The text may ask for a function that has no stub.
+    wanted |= tested - answered(template)
     given = _all_lines(cell.source for cell in blanks)
     # A helper that is handed out whole, beside the stubs, is not an answer.
     helpers = {

@@ -77,16 +77,17 @@ def test_a_copy_beside_the_template_is_refused_in_any_form(tmp_path, name):
         student_files(tiny(tmp_path))
 
 
-def test_a_backup_in_an_nbgrader_course_is_refused(tmp_path):
+@pytest.mark.parametrize("solution", [VARIABLES, "def slope():\n    return 1 / 17"])
+def test_a_backup_in_an_nbgrader_course_is_refused(tmp_path, solution):
     def flagged(text, **flags):
         return cell(text) | {"metadata": {"nbgrader": flags}}
 
     master = notebook(
-        flagged(VARIABLES, solution=True, grade_id="a"),
+        flagged(solution, solution=True, grade_id="a"),
         flagged("assert slope", grade=True, points=1, grade_id="t"),
     )
     write_files(tmp_path / "source/tiny", {"tiny.ipynb": master, "tiny.ipynb.bak": master})
-    with pytest.raises(CourseError, match="bak has the reference's code for cell a"):
+    with pytest.raises(CourseError, match="bak has the reference's code for"):
         student_files(tiny(tmp_path))
 
 

@@ -1,0 +1,131 @@
+import pytest
+from support import DOUBLE, cell, notebook
+
+from grader.authoring.derive import derive
+from grader.authoring.scaffold import write_files
+from grader.errors import CourseError
+
+MARKED = "def f(x):\n    # BEGIN SOLUTION\n    return x * 777\n    # END SOLUTION"
+
+
+def text(source, **options):
+    return cell(source, kind="markdown", **options)
+
+
+def answer(source):
+    return cell(source, tags=["answer"])
+
+
+def flagged(source, kind="code", **flags):
+    return cell(source, kind=kind) | {"metadata": {"nbgrader": flags}}
+
+
+@pytest.fixture
+def derived(tmp_path):
+    def run(*cells):
+        (tmp_path / "solved.ipynb").write_bytes(notebook(*cells))
+        return derive(tmp_path / "solved.ipynb")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("cells", "kept"),
+    [
+        ([MARKED, flagged("def g(x):\n    return 777", solution=True)], "def g(x):"),
+        ([MARKED, flagged("It is 777.", "markdown", solution=True)], "YOUR ANSWER HERE"),
+        ([MARKED, text("Why?\n=== BEGIN MARK SCHEME ===\n777\n=== END MARK SCHEME ===")], "Why?"),
+        ([MARKED, cell("best = 777", tags=["Solution"])], "def f(x):"),
+        ([DOUBLE, "async def g(x):\n    return 777"], "async def g(x):"),
+        ([DOUBLE, "g = lambda x, k=2: 777"], "def g(x, k=2):"),
+        (["def g(x):\n    return 1\n\n    # or 777\n# return 777"], "def g(x):"),
+        ([DOUBLE, "# def double(x):\n#     return 777\ndouble(1)"], "double(1)"),
+        ([answer("class M:\n    RATE = 777\n    def fit(self): pass\n\n    # 777")], "def fit"),
+        ([answer("import os; z = 777\nfor i in 'ab':\n    z += 1\n\n    # 777")], "import os"),
+        ([MARKED, answer("%time best = 777\ndef broken(:\n    777")], "def f(x):"),
+        (
+            ["def g(x): return 777", text("<!-- BEGIN SOLUTION -->\n777\n<!-- END SOLUTION -->")],
+            "g(x)",
+        ),
+        (
+            ["def _load(): return 5\ndata = _load()\ndef _k(): return 777", "def g(): _k()"],
+            "return 5",
+        ),
+        ([DOUBLE, cell("plot(double(1) + 1)", tags=["setup"]), "g = lambda: 777"], "plot("),
+    ],
+)
+def test_every_kind_of_answer_is_taken_out(derived, cells, kept):
+    template = "\n".join(each.source for each in derived(*cells).template)
+    assert (kept in template, "777" in template) == (True, False), template
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ([MARKED, "total = f(2) # SOLUTION"], "cell 2: .* marker of Otter"),
+        ([MARKED, "f(2) # SOLUTION NO PROMPT"], "cell 2: .* marker of Otter"),
+        ([MARKED, "# HIDDEN\nassert f(3) == 2331"], "cell 2: '# HIDDEN' is a marker of Otter"),
+        ([MARKED, "## Hidden Test ##\nf(3)"], "cell 2: .* marker of Otter"),
+        ([cell("# BEGIN QUESTION", kind="raw"), "# BEGIN SOLUTION"], "cell 1: .* marker of Otter"),
+        ([MARKED, "#@title Solution\nbest = 3"], "cell 2: students would get what follows"),
+        ([MARKED, "best = 3  # solution"], "cell 2: students would get what follows"),
+        ([DOUBLE, text("**Solution:** it is linear")], "cell 2: students would get what follows"),
+        ([DOUBLE, text("### Answer"), text("Linear.")], "cell 2: students would get what follows"),
+        ([MARKED, cell("best = 3", tags=["remove-cell"])], "cell 2 is tagged remove-cell"),
+        ([DOUBLE, "try:\n    import a\nexcept ImportError:\n    def g(): pass"], "cell 2: try:"),
+        ([DOUBLE, "best = double(2) - 8", "plt.plot(x)"], "cell 2: best = .*\n  cell 3: plt"),
+        ([DOUBLE, "%time best = max(x)"], "cell 2: %time"),
+        ([DOUBLE, "def g(x:\n    return 777"], "cell 2: def g"),
+        ([text("## Exercise 1"), "m = x.mean()", DOUBLE], "cell 2: m = "),
+        ([MARKED, text("## Question 2 [1 mark]"), "k = 5"], "nothing under Question 2"),
+        (["def _k(): return 7\nk = _k()", "def g(): return _k()"], "cell 1 needs _k"),
+        ([DOUBLE, "double(1)", DOUBLE], "double more than once, in cells 1 and 3"),
+    ],
+)
+def test_what_may_be_an_answer_is_refused(derived, cells, message):
+    with pytest.raises(CourseError, match=message):
+        derived(*cells)
+
+
+def test_what_it_reads_is_copied_but_not_what_it_writes(derived, tmp_path):
+    read = ["a.csv", "data/b.csv", "figure.png", "tools.py"]
+    write_files(tmp_path, dict.fromkeys([*read, "data/key.csv", "out.csv", "m.pkl", "x/1"], b""))
+    draft = derived(
+        text("![](figure.png)"),
+        "import tools\na = read_csv('./a.csv').to_numpy()\nb = load(join('data', 'b.csv'))",
+        "load(f'x/{n}')\ndump(a, open('m.pkl', 'wb'))",
+        answer("best = a.max()\nOUT = 'out.csv'\nbest.to_csv(OUT)"),
+    )
+    assert sorted(draft.data) == read
+    assert draft.notes == [
+        "The notebook names these, which were not copied beside the template: x."
+    ]
+
+
+def test_a_whole_lab_is_sound_as_derived(grader, tmp_path):
+    solved = notebook(
+        text("# Lab\nAnswer every question: Q1 (2 marks), Q2 (4 marks)."),
+        "def _load():\n    return [int(x) for x in open('xs.txt')]\nxs = _load()",
+        text("## Question 1 [2 marks]\nWrite `low`, `high` and `span`."),
+        answer("def _end(xs, n):\n    return sorted(xs)[n]"),
+        answer("def low(xs):\n    return _end(xs, 0)\nhigh = lambda xs: _end(xs, -1)"),
+        "### BEGIN SOLUTION\ndef span(xs):\n    return high(xs) - low(xs)\n### END SOLUTION",
+        "print(low(xs), high(xs), span(xs))",
+        text("## Question 2 [4 marks]\nSet `best`, then double it, and explain."),
+        answer("import random\nchance = random.Random(1)\nworking = sum(xs)\nbest = working / 7"),
+        answer("best *= 2"),
+        text("**Answer:**"),
+        text("Because the sum is the same in any order.", tags=["answer"]),
+    )
+    write_files(tmp_path, {"solved.ipynb": solved, "xs.txt": b"4\n1\n9"})
+    status, printed = grader("new", "hw", "--from", "solved.ipynb")
+    assert (status, "marked by hand: Q2-by-hand." in printed) == (0, True), printed
+    assert "working" not in (tmp_path / "hidden_tests/hw/test_answers.py").read_text()
+    status, printed = grader("verify", "--no-mutants")
+    assert status == 0, printed
+
+
+def test_objects_are_not_compared(derived):
+    draft = derived("class M:\n    def fit(self): pass", "def g():\n    return M()", "M(), g()")
+    tests = draft.files["hidden_tests/NAME/test_answers.py"]
+    assert (tests.count("has not been written"), "assert_close(" in tests) == (2, False)
