@@ -166,17 +166,22 @@ def junk_answer(reference: Notebooks, wanted: set[str], junk: str) -> Submission
     return as_submission("junk", notebooks)
 
 
-def reach(cells: list[Cell], names: set[str]) -> set[str]:
-    """These names, and every name that their code mentions, directly or not."""
+def mentions_in(cells: list[Cell]) -> dict[str, set[str]]:
+    """For each name that the cells bind, the names that its code may use."""
     mentions: dict[str, set[str]] = {}
     for cell in cells:
         lines = cell.source.split("\n")
         for part in source.statements(cell.source, cell.language) if cell.kind == "code" else ():
             text = "\n".join(lines[part.lines.start - 1 : part.lines.stop - 1])
-            # A dot is part of a name in R.
-            words = re.findall(r"\w+", text) + re.findall(r"[\w.]+", text)
+            # A dot begins an attribute in Python, and is part of a name in R.
+            words = re.findall(r"(?<![\w.])\w+", text) + re.findall(r"[\w.]+", text)
             for name in part.binds:
                 mentions.setdefault(name, set()).update(words)
+    return mentions
+
+
+def reach(mentions: dict[str, set[str]], names: set[str]) -> set[str]:
+    """These names, and every name that their code mentions, directly or not."""
     found = list(names)
     for name in found:
         found += mentions.get(name, set()).difference(found)

@@ -74,7 +74,8 @@ class Verifier:
         self._reference = answers.reference_cells(assignment)
         self._fetched: dict[str, set[str]] = defaultdict(set)
         self._swapped: dict[tuple[str, tuple[str, ...], int], CheckResult] = {}
-        self.proof = Proof(self._chosen, seeds)
+        order = [question.id for question in assignment.questions]
+        self.proof = Proof(sorted(self._chosen, key=lambda c: order.index(c.question)), seeds)
 
     def run(self, mutate: bool, track: Callable[[Iterable[None], int], Iterable[None]]) -> Proof:
         self._check_files()
@@ -169,7 +170,7 @@ class Verifier:
             return
         bases = foundations(self._marked, check)
         cells = self._reference[self._assignment.notebook_of(check.question)]
-        called = answers.reach(cells, {*check.functions}) - {*check.functions}
+        called = answers.reach(answers.mentions_in(cells), {*check.functions}) - {*check.functions}
         called -= {name for base in bases for name in base.functions}
         if unlisted := [c.id for c in self._marked if not called.isdisjoint(c.functions)]:
             self.proof.advice.append(
@@ -193,13 +194,13 @@ class Verifier:
 
     def _affected(self, variant: Variant) -> list[Check]:
         """The tests that can reach what changed. For any other, it is simply the reference."""
-        affected = []
+        affected, mentions = [], answers.mentions_in(variant.cells)
         for check in self._chosen:
             if (
                 check in self._marked
                 and self._assignment.notebook_of(check.question) == variant.notebook
             ):
-                used = answers.reach(variant.cells, self._fetched[check.id] | {*check.functions})
+                used = answers.reach(mentions, self._fetched[check.id] | {*check.functions})
                 # A test that asks for no name looks at what the cells printed, drew or did.
                 sees_all = check.after or not self._fetched[check.id]
                 if variant.changed is None or sees_all or not used.isdisjoint(variant.changed):
