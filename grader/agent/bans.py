@@ -1,115 +1,172 @@
 """Notices when the student's own code calls something that a test forbids.
 
-The warm server wraps every forbidden function before any cell runs, so each alias and import style
-gets the wrapper. A call counts only while its ban is active, and if the caller is student code.
+Libraries are never changed, and the cells run as they were written. Only in the fork of a test that
+has a ban do the student's functions get their twins' code, which shows each call before making it.
+What a library calls inside is never seen, so it cannot count.
+
+Nothing here keeps an object of the student's alive: a file must still close when it is dropped.
 """
 
+import ast
 import functools
-import inspect
-import pkgutil
+import re
 import sys
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
-from types import FrameType, FunctionType, ModuleType
+from enum import Flag, auto
 from typing import Any
 
-from grader.agent.errors import innermost_cell
+import numpy as np
 
-# These call a function for whoever handed it over.
-_MESSENGERS = ("joblib", "numpy.lib._function_base_impl", "numpy.lib._shape_base_impl")
+from grader.agent.ban_targets import BOUND, Ban, library_call, package_of
+from grader.agent.call_sites import CallSites
+from grader.agent.errors import innermost_cell
+from grader.agent.twins import Twins
+
+# These call what they are handed. The standard library's others, such as print, do not.
+_CALLERS = re.compile(
+    "i?map|filter|sort(ed)?|min|max|reduce|accumulate|starmap|groupby|filterfalse|(take|drop)while"
+    "|defaultdict|nlargest|nsmallest|submit|apply|agg(regate)?|pipe|delayed|call"
+    "|imap_unordered|(apply|map|starmap)_async|Thread|Process|timeit"
+)
+_STANDARD = {*sys.stdlib_module_names, "", "IPython", "grader"}
+_CONTAINERS = (list, tuple, dict)
+_LONGEST_LIST_OF_FUNCTIONS = 20
+_DEEPEST_WRAPPING = 5
+
+
+class _Takes(Flag):
+    """What a function will run, of the things that it is handed."""
+
+    CALLABLES = auto()
+    # Other libraries call a function, alone or in a list. A class is a dtype or the like.
+    FUNCTIONS = auto()
+    EVAL = auto()
+    EXEC = auto()
+    BYTECODE = auto()
 
 
 class Bans:
     def __init__(self) -> None:
-        self.active: set[str] = set()
         self.breach: tuple[str, tuple[str, int] | None] | None = None
-        self.is_student: Callable[[FrameType], bool] = lambda frame: False
-        self._installed: set[str] = set()
-        self._bans_of_wrapper: dict[int, set[str]] = {}
+        self.installed: dict[str, Ban] = {}
+        self._active: list[Ban] = []
+        self._sites = CallSites()
+        self.twins = Twins(self._sites)
+        self._named: set[int] = set()
+        self._judged: dict[tuple[int, int, str], _Takes | None] = {}
+        self._takes: dict[str, _Takes | None] = {}
+
+    def install(self, ban: str) -> None:
+        if ban not in self.installed:
+            self.installed[ban] = Ban(ban)
+
+    def prepare(self) -> None:
+        if self.installed:
+            self.twins.prepare()
+            for ban in self.installed.values():
+                ban.survey()
 
     def begin(self, forbid: list[str], box: str) -> None:
-        self.active = set(forbid)
-        self.is_student = lambda frame: (
-            frame.f_globals is vars(sys.modules["__main__"])
-            or frame.f_code.co_filename.startswith(box)
-            or frame.f_code is Bans.call.__code__
-        )
+        self._active = [self.installed[ban] for ban in sorted(forbid)]
+        if self._active:
+            self._named = {id(ban.receiver) for ban in self._active}
+            self._sites.connect(self._called, self._handed)
+            self.twins.swap_in(box)
 
     def call(self, function: Any, arguments: Any, keywords: Any) -> Any:
         """A test's call of an answer, which may be just another name for a banned function."""
+        if self._active:
+            self._notice(function)
         return function(*arguments, **keywords)
 
-    def install(self, ban: str) -> None:
-        if ban in self._installed:
-            return
-        target = pkgutil.resolve_name(ban)
-        members = _members(target) if isinstance(target, ModuleType) else [target]
-        wrappers = {}
-        for member in members:
-            if inspect.isclass(member):
-                self._wrap_methods(member, ban)
-            else:
-                wrappers[id(member)] = self._wrap(member, ban)
-        for module in _loaded_below(ban.partition(".")[0]):
-            for name, value in list(vars(module).items()):
-                if id(value) in wrappers:
-                    setattr(module, name, wrappers[id(value)])
-        owner, _, name = ban.rpartition(".")
-        if id(target) in wrappers:
-            setattr(pkgutil.resolve_name(owner), name, wrappers[id(target)])
-        self._installed.add(ban)
+    def _called(self, site: str, function: Any) -> Any:
+        if left := self._sites.looks_left[site]:
+            self._sites.looks_left[site] = left - 1 or False
+            takes = self._takes[site] = self._notice(function) if left > 1 else None
+            if takes is _Takes.BYTECODE:
+                return functools.partial(self.twins.call_with_plain_code, function)
+        return function
 
-    def _wrap_methods(self, kind: type, ban: str) -> None:
-        for name in dir(kind):
-            method = inspect.getattr_static(kind, name, None)
-            if isinstance(method, FunctionType) and (name == "__init__" or name[0] != "_"):
-                with suppress(TypeError):
-                    setattr(kind, name, self._wrap(method, ban, inherited=name not in vars(kind)))
+    def _handed(self, site: str, value: Any) -> Any:
+        takes = self._takes.get(site)
+        if takes is None:
+            return value
+        if takes is _Takes.EVAL or takes is _Takes.EXEC:
+            if type(value) is str and site in self._sites.with_one_argument:
+                text, mode = (
+                    (value.lstrip(" \t"), "eval") if takes is _Takes.EVAL else (value, "exec")
+                )
+                with suppress(Exception):
+                    return self._sites.compile(ast.parse(text, mode=mode), "<string>")
+        elif callable(value):
+            if _Takes.CALLABLES in takes or not issubclass(type(value), type):
+                self._notice(value)
+        elif type(value) in _CONTAINERS and _Takes.FUNCTIONS in takes:
+            for function in _functions_in(value):
+                self._notice(function)
+        return value
 
-    def _wrap(self, function: Any, ban: str, inherited: bool = False) -> Any:
-        if id(function) in self._bans_of_wrapper:
-            if not inherited:
-                self._bans_of_wrapper[id(function)].add(ban)
-                return function
-            function = function.__wrapped__
-        bans = {ban}
+    def _notice(self, function: Any) -> _Takes | None:
+        """An object's own __getattr__ may raise anything, and that must not reach the student."""
+        takes = None
+        try:
+            for _ in range(_DEEPEST_WRAPPING):
+                if self.twins.is_own_function(function):
+                    return None
+                key = self._key(function)
+                if key not in self._judged:
+                    self._judged[key] = self._judge(function)
+                takes = self._judged[key]
+                if (function := _wrapped_by(function)) is None:
+                    break
+        except Exception:
+            return None
+        return takes
 
-        @functools.wraps(function)
-        def wrapper(*arguments: Any, **keywords: Any) -> Any:
-            if self.active and not self.active.isdisjoint(bans):
-                self._notice(min(self.active & bans), sys._getframe(1))
-            return function(*arguments, **keywords)
+    def _key(self, function: Any) -> tuple[int, int, str]:
+        """One verdict serves for a method of every ordinary object of a class."""
+        if not isinstance(function, BOUND):
+            return id(function), id(type(function)), ""
+        receiver = function.__self__
+        if callable(receiver) or id(receiver) in self._named or type(receiver) is type(sys):
+            return id(receiver), id(type(receiver)), function.__name__
+        return id(getattr(function, "__func__", None)), id(type(receiver)), function.__name__
 
-        # A ufunc's methods, such as np.add.reduce.
-        for name in dir(function):
-            if name[0] != "_":
-                setattr(wrapper, name, getattr(function, name))
-        self._bans_of_wrapper[id(wrapper)] = bans
-        return wrapper
-
-    def _notice(self, ban: str, caller: FrameType) -> None:
-        while caller.f_back and caller.f_globals.get("__name__", "").startswith(_MESSENGERS):
-            caller = caller.f_back
-        if self.breach is None and self.is_student(caller):
-            self.breach = ban, innermost_cell(reversed(list(traceback.walk_stack(caller))))
-
-
-def _loaded_below(package: str) -> list[ModuleType]:
-    return [
-        module
-        for name, module in list(sys.modules.items())
-        if isinstance(module, ModuleType) and f"{name}.".startswith(f"{package}.")
-    ]
+    def _judge(self, function: Any) -> _Takes | None:
+        call = library_call(function, self.twins.is_own)
+        if call is None:
+            return None
+        for ban in self._active:
+            if self.breach is None and ban.covers(call):
+                frames = traceback.walk_stack(sys._getframe())
+                self.breach = ban.name, innermost_cell(reversed(list(frames)))
+        package = package_of(call.definer or function)
+        if function is eval or function is exec:
+            return _Takes[function.__name__.upper()]
+        if package == "numba":
+            return _Takes.BYTECODE
+        takes = _Takes(0) if package in _STANDARD else _Takes.FUNCTIONS
+        if _CALLERS.fullmatch(getattr(function, "__name__", "")):
+            takes |= _Takes.CALLABLES
+        return takes or None
 
 
-def _members(package: ModuleType) -> list[Any]:
-    exported = [getattr(package, name, None) for name in getattr(package, "__all__", [])]
-    defined = [
-        value
-        for module in _loaded_below(package.__name__)
-        for name, value in vars(module).items()
-        if name[0] != "_"
-        and f"{getattr(value, '__module__', '')}.".startswith(f"{package.__name__}.")
-    ]
-    return list({id(value): value for value in exported + defined if callable(value)}.values())
+def _wrapped_by(function: Any) -> Any:
+    if isinstance(function, functools.partial):
+        return function.func
+    if isinstance(function, (type, *BOUND)):
+        return None
+    if isinstance(function, np.vectorize):
+        return function.pyfunc
+    return getattr(function, "__dict__", {}).get("__wrapped__")
+
+
+def _functions_in(value: Any, depth: int = 2) -> list[Any]:
+    """As in df.agg({"age": [np.min, np.max]})."""
+    if type(value) not in _CONTAINERS:
+        return [value] if callable(value) and not issubclass(type(value), type) else []
+    if not depth or len(value) > _LONGEST_LIST_OF_FUNCTIONS:
+        return []
+    parts = list(value.values() if type(value) is dict else value)
+    return [function for part in parts for function in _functions_in(part, depth - 1)]

@@ -16,6 +16,10 @@ class Unusable(Exception):
     """The interpreter lacks something. The text is for staff."""
 
 
+class Unenforceable(Exception):
+    """A ban cannot be watched. The text tells its author why."""
+
+
 class Interpreter(Protocol):
     outputs: Outputs
     # Its own version, and those of the libraries that it has loaded.
@@ -28,8 +32,8 @@ class Interpreter(Protocol):
     def load(self, modules: list[str]) -> dict[str, str]:
         """In the warm server. Returns the modules that will not load, each with the reason."""
 
-    def forbid(self, ban: str) -> bool:
-        """In the warm server. Returns whether there is such a thing to ban."""
+    def forbid(self, ban: str) -> None:
+        """In the warm server. Readies a ban, or raises Unenforceable."""
 
     def start(self, request: dict[str, Any], progress: Progress) -> None:
         """In a new sandbox, before its first cell."""

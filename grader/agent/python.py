@@ -43,15 +43,12 @@ class Python:
                 self.versions[name] = str(version)
         return missing
 
-    def forbid(self, ban: str) -> bool:
-        try:
-            self._shell.bans.install(ban)
-        except (ImportError, AttributeError, ValueError):
-            return False
-        return True
+    def forbid(self, ban: str) -> None:
+        self._shell.bans.install(ban)
 
     def start(self, request: dict[str, Any], progress: Progress) -> None:
         self._shell.progress = progress
+        self._shell.bans.twins.box = request["box"]
         self._shell.names.asked_for = request["functions"]
         self._shell.capture_streams()
         builtins.input = getpass.getpass = refuse_input
@@ -66,6 +63,7 @@ class Python:
     def snapshot(self, line: socket.socket, door: socket.socket) -> dict[str, Any]:
         names = self._shell.names
         reused = [name for name in names.asked_for if names.reused(name)]
+        self._shell.bans.prepare()
         process = take_snapshot(line, door, self._serve_in_a_fork)
         return {"processes": [process], "reused": reused}
 

@@ -4,6 +4,7 @@ import ast
 import base64
 import subprocess
 import sys
+from types import CodeType
 from typing import Any
 
 from IPython.core.compilerop import CachingCompiler
@@ -49,6 +50,13 @@ class _LastValue(DisplayHook):
 
 class _Compiler(CachingCompiler):
     filename = CELL_FILE
+    bans: Bans
+
+    def __call__(self, source: Any, *arguments: Any, **keywords: Any) -> CodeType:
+        code = super().__call__(source, *arguments, **keywords)
+        if self.bans.installed and isinstance(source, ast.AST):
+            self.bans.twins.remember(source, code, self.flags)
+        return code
 
     def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
         return self.filename
@@ -74,6 +82,7 @@ class Shell(InteractiveShell):
             compiler_class=_Compiler,
             **options,
         )
+        self.compile.bans = self.bans
         self.names = Names(self.user_ns)
 
     def capture_streams(self) -> None:

@@ -79,11 +79,11 @@ class Launcher:
         link.greeting = link.ask(request)
         return link
 
-    def forbid(self, bans: list[str]) -> str | None:
-        """Readies these bans in every later sandbox. Returns the first that names nothing."""
+    def forbid(self, bans: list[str]) -> dict[str, str]:
+        """Readies these bans in every later sandbox. Returns those refused, with the reasons."""
         link = self.send(b"f", {"bans": bans})
         link.close()
-        return link.greeting.get("unknown")
+        return link.greeting["refused"]
 
 
 class Link:

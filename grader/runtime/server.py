@@ -23,7 +23,7 @@ from contextlib import suppress
 from typing import Any
 
 from grader.agent import procfs, semaphores
-from grader.agent.interpreter import Interpreter, Unusable
+from grader.agent.interpreter import Interpreter, Unenforceable, Unusable
 from grader.agent.kernel import run_kernel
 from grader.agent.python import Python
 from grader.agent.r import R
@@ -76,8 +76,7 @@ def _serve(interpreter: Interpreter, settings: dict[str, Any], control: socket.s
         with socket.socket(fileno=descriptors[0]) as link, suppress(OSError):
             request = json.loads(link.makefile("rb").readline())
             if order == FORBID:
-                unknown = (ban for ban in request["bans"] if not interpreter.forbid(ban))
-                _reply(link, {"unknown": next(unknown, None)})
+                _reply(link, {"refused": _forbid(interpreter, request["bans"])})
             else:
                 gc.freeze()
                 _in_child(
@@ -85,6 +84,16 @@ def _serve(interpreter: Interpreter, settings: dict[str, Any], control: socket.s
                 )
         for descriptor in descriptors[1:]:
             os.close(descriptor)
+
+
+def _forbid(interpreter: Interpreter, bans: list[str]) -> dict[str, str]:
+    refused = {}
+    for ban in bans:
+        try:
+            interpreter.forbid(ban)
+        except Unenforceable as reason:
+            refused[ban] = str(reason)
+    return refused
 
 
 def _reply(link: socket.socket, message: dict[str, Any]) -> None:

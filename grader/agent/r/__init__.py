@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.agent.channel import Channel
-from grader.agent.interpreter import INSTALL_R, Unusable
+from grader.agent.interpreter import INSTALL_R, Unenforceable, Unusable
 from grader.agent.outputs import Outputs
 from grader.agent.progress import Progress
 from grader.agent.r.fifos import Fifos
@@ -65,10 +65,13 @@ class R:
         os.environ["R_LIBS"] = os.pathsep.join(found["libraries"])
         return dict(found["missing"])
 
-    def forbid(self, ban: str) -> bool:
-        if ban not in self._bans and "::" in ban and not self._survey(ban)["missing"]:
-            self._bans.add(ban)
-        return ban in self._bans
+    def forbid(self, ban: str) -> None:
+        if ban not in self._bans and ("::" not in ban or self._survey(ban)["missing"]):
+            raise Unenforceable(
+                f"there is no module or function {ban} that can be banned. Name one function that"
+                " is written in R and is not a primitive, as in stats::lm"
+            )
+        self._bans.add(ban)
 
     def start(self, request: dict[str, Any], progress: Progress) -> None:
         self._box, self._progress = request["box"], progress
