@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.authoring.agreement import HEADING
-from grader.authoring.answers import reach
+from grader.authoring.answers import mentions_in, reach
 from grader.authoring.leaks import OTTER_MARKER
 from grader.authoring.unmarked import DEFINITIONS, as_definition, doubts, is_task, nodes_of
 from grader.course import regions
@@ -132,7 +132,10 @@ def _without_functions(path: Path, cells: list[Cell]) -> list[Cell]:
     tasks = [n for cell in cells if cell.role == "text" for n in nodes_of(cell) if is_task(n)]
     # A private helper stays if given code needs it, unless an answer calls it as well.
     called = {part.id for node in tasks for part in ast.walk(node) if isinstance(part, ast.Name)}
-    kept = reach(cells, uses) - reach(cells, {name for name in called if name.startswith("_")})
+    mentions = mentions_in(cells)
+    kept = reach(mentions, uses) - reach(
+        mentions, {name for name in called if name.startswith("_")}
+    )
     made = []
     for number, cell in enumerate(cells):
         if cell.kind == "code" and cell.role == "text":

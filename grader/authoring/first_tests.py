@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.authoring.answers import reach
+from grader.authoring.answers import mentions_in, reach
 from grader.model import Cell
 from grader.submission import source
 
@@ -55,7 +55,7 @@ def _test(task: Task, earlier: list[Task], solved: list[Cell], known: set[str]) 
         *[f'part="{task.part}"'] * bool(task.part),
     ]
     if task.function:
-        used = reach(solved, {name}) - {name}
+        used = reach(mentions_in(solved), {name}) - {name}
         bases = [t.question + t.part for t in earlier if t.has_stub and t.names[0] in used]
         options += [
             *[f'functions=["{name}"]'] * task.has_stub,
