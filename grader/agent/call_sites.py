@@ -33,6 +33,7 @@ class CallSites:
         self.looks_left: dict[str, Any] = {}
         # An eval that is given its own globals may not find the hooks in them.
         self.with_one_argument: set[str] = set()
+        self._scopes = self._branches = 0
 
     def connect(self, called: Hook, handed: Hook) -> None:
         vars(builtins).update(self.looks_left | {_CALLED: called, _HANDED: handed})
@@ -45,27 +46,39 @@ class CallSites:
         """A changed copy, since the original is still needed."""
         if isinstance(node, list):
             return [self._watched(each) for each in node]
-        is_leaf = not getattr(node, "_fields", ()) or isinstance(node, ast.Name | ast.Constant)
-        if is_leaf:
+        if not getattr(node, "_fields", ()) or type(node) in (ast.Name, ast.Constant):
             return node
+        sites, scopes, branches = len(self.looks_left), self._scopes, self._branches
         fields = {
             name: value if name in _KEPT_AS_TEXT else self._watched(value)
             for name, value in ast.iter_fields(node)
         }
+        self._scopes += type(node) in _SCOPES
+        self._branches += type(node) in (ast.IfExp, ast.BoolOp)
         if "decorator_list" in fields:
             decorators = fields["decorator_list"]
             fields["decorator_list"] = [_shown(_CALLED, self._site(), d, d) for d in decorators]
-        copy = ast.copy_location(type(node)(**fields), node)
-        return self._watched_call(node, copy) if isinstance(copy, ast.Call) else copy
+        if type(node) is not ast.Call:
+            return node if sites == len(self.looks_left) else _rebuilt(node, fields)
+        site, call = self._site(), _rebuilt(node, fields)
+        watched = self._watched_call(site, call)
+        # A function's code must occur once, to be paired with its twin.
+        if self._scopes > scopes:
+            return watched
+        # A branch may first be taken after the looks have run out, so its calls keep their own.
+        if self._branches > branches:
+            if next(itertools.islice(ast.walk(call), _MOST_NODES_DOUBLED, None), None):
+                return watched
+            node = call
+        place = _place_of(watched)
+        return ast.IfExp(ast.Name(site, ast.Load(), **place), watched, node, **place)
 
     def _site(self) -> str:
         site = _SITE.format(len(self.looks_left))
         self.looks_left[site] = _LOOKS
         return site
 
-    def _watched_call(self, plain: ast.Call, call: ast.Call) -> ast.expr:
-        """`call` is `plain` with the calls inside it watched already."""
-        site = self._site()
+    def _watched_call(self, site: str, call: ast.Call) -> ast.Call:
         if len(call.args) + len(call.keywords) == 1:
             self.with_one_argument.add(site)
         place = _place_of(call)
@@ -79,16 +92,13 @@ class CallSites:
             ast.keyword(each.arg, _shown(_HANDED, site, each.value, watched), **_place_of(each))
             for each in call.keywords
         ]
-        inside = list(ast.walk(plain))
-        # A function's code must occur once, to be paired with its twin.
-        if any(isinstance(node, _SCOPES) for node in inside):
-            return watched
-        if any(isinstance(node, ast.IfExp | ast.BoolOp) for node in inside):
-            if next(itertools.islice(ast.walk(call), _MOST_NODES_DOUBLED, None), None):
-                return watched
-            # A branch in it may first be taken after the looks have run out.
-            plain = call
-        return ast.IfExp(ast.Name(site, ast.Load(), **place), watched, plain, **place)
+        return watched
+
+
+def _rebuilt(node: ast.AST, fields: dict[str, Any]) -> Any:
+    rebuilt = type(node).__new__(type(node))
+    vars(rebuilt).update(vars(node) | fields)
+    return rebuilt
 
 
 def _place_of(node: ast.AST) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from support import DOUBLE, cell, notebook, submission, verdicts, write_course
+from support import DOUBLE, cell, need, notebook, submission, verdicts, write_course
 
 from grader.course import find_course
 from grader.errors import CourseError
@@ -246,3 +246,31 @@ def test_a_ban_on_code_that_only_the_reference_defines_is_accepted(
 ):
     checks = engine.checks(asking_for_a_variable(tmp_path, solution, body))
     assert ["sum"] in [check.forbid for check in checks]
+
+
+def test_in_r_a_ban_follows_what_is_handed_over_and_spares_a_librarys_insides(engine, tmp_path):
+    need("R")
+    cases = [
+        ("base::mean", "tapply(1:2, 1:2, mean)", "failed"),
+        ("base::mean", "aggregate(1:2, list(1:2), FUN = base::mean)", "failed"),
+        ("base::mean", "sapply(1:2, list(mean)[[1]])", "failed"),
+        ("base::mean", "do.call('mean', list(1))", "failed"),
+        ("base::mean", "Map(mean, 1:2)", "failed"),
+        ("base::mean", "median(1:4)", "passed"),
+        ("base::lapply", "sapply(1:2, abs)", "passed"),
+        ("base::match", "factor(1:2)", "passed"),
+        ("base::match", "match(1, 1:2)", "failed"),
+        ("base::aperm", "apply(diag(2), 1, sum)", "passed"),
+    ]
+    tests = "".join(
+        f'@marks("Q1", 1, part="-{n}", forbid=["{ban}"])\ndef test_{n}(student): student.f{n}()\n'
+        for n, (ban, _, _) in enumerate(cases)
+    )
+    course(tmp_path, tests)
+    toml = tmp_path / "hidden_tests/tiny/assignment.toml"
+    toml.write_text(f'language = "r"\n{toml.read_text()}')
+    blank = cell('f0 <- function() {\n  stop("Not implemented")\n}', "q1")
+    (tmp_path / "templates/tiny/tiny.ipynb").write_bytes(notebook(blank))
+    answers = [f"f{n} <- function() {call}" for n, (_, call, _) in enumerate(cases)]
+    found = verdicts(engine.grade(find_course(tmp_path).assignment("tiny"), submission(*answers)))
+    assert [found[f"Q1-{n}"].outcome for n in range(len(cases))] == [case[2] for case in cases]

@@ -85,17 +85,44 @@ replace_in_package <- function(package, name, value) {
 }
 
 breach <- NULL
+noticing <- FALSE
+
+# A caller that is no function is `call_with`: the answer is the banned function itself.
+# The grader's own functions live under baseenv().
+is_student <- function(frame) {
+  top <- topenv(sys.frame(frame))
+  !isNamespace(top) && !identical(top, baseenv())
+}
+
+# Whether one of a call's arguments names the function, as in `aggregate(x, by, mean)`.
+hands_over <- function(call, scope, fun) {
+  names_it <- function(argument) {
+    is_name <- is.name(argument) || (is.call(argument) && identical(argument[[1]], quote(`::`)))
+    is_name && identical(tryCatch(eval(argument, scope), error = identity), fun)
+  }
+  any(vapply(as.list(call)[-1], names_it, NA))
+}
 
 install_ban <- function(ban) {
   parts <- strsplit(ban, "::", fixed = TRUE)[[1]]
   watched <- original <- getExportedValue(parts[1], parts[2])
   notice <- function() {
+    # What follows may itself use the banned function.
+    if (noticing || !is.null(breach)) return()
+    noticing <<- TRUE
+    on.exit(noticing <<- FALSE)
     parents <- sys.parents()
-    caller <- parents[sys.parent()]
+    frame <- sys.parent()
+    caller <- parents[frame]
+    has_parent <- function(frame) frame > 0 && parents[frame] < frame
     is_messenger <- function(frame) any(vapply(MESSENGERS, identical, NA, sys.function(frame)))
-    while (caller > 0 && parents[caller] < caller && is_messenger(caller)) caller <- parents[caller]
-    # A caller that is no function is `call_with`: the answer is the banned function itself.
-    if (is.null(breach) && (!caller || !isNamespace(topenv(sys.frame(caller))))) {
+    # A library that calls it by its name does so for its own ends.
+    head <- sys.call(frame)[[1]]
+    if (!is_student(caller) && !is.function(head) && parts[2] %in% all.names(head)) return()
+    while (has_parent(caller) && is_messenger(caller)) caller <- parents[frame <- caller]
+    own <- is_student(caller)
+    while (has_parent(caller) && !is_student(caller)) caller <- parents[frame <- caller]
+    if (own || (is_student(caller) && hands_over(sys.call(frame), sys.frame(caller), watched))) {
       breach <<- list(ban, NULL)
       breach <<- list(ban, innermost(places_in(sys.calls())))
     }
