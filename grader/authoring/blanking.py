@@ -1,7 +1,7 @@
 """Takes the answers out of a solved notebook.
 
 Markers, tags and nbgrader's metadata say what students write. If no code is marked, they write
-every public function and class, and any other code that could be an answer is refused.
+every public function and class, and any other code that could be an answer is left out.
 """
 
 import ast
@@ -15,17 +15,20 @@ from typing import Any
 from grader.authoring.agreement import HEADING
 from grader.authoring.answers import mentions_in, reach
 from grader.authoring.leaks import OTTER_MARKER
-from grader.authoring.unmarked import DEFINITIONS, as_definition, doubts, is_task, nodes_of
+from grader.authoring.unmarked import (
+    DEFINITIONS,
+    HOW_TO_MARK,
+    as_definition,
+    is_task,
+    nodes_of,
+    without_doubts,
+)
 from grader.course import regions
 from grader.course.native import read_template
 from grader.errors import CourseError
 from grader.model import Cell
 from grader.submission import source
 
-HOW_TO_MARK = (
-    "Tag `answer` every cell that students write, functions too, or put each answer between"
-    " BEGIN SOLUTION and END SOLUTION lines."
-)
 _MARK_SCHEME = ("BEGIN MARK SCHEME", "END MARK SCHEME")
 _OTHER_TOOLS = re.compile(
     r"^\W*(?:BEGIN (?:QUESTION|TESTS|PROMPT|ASSIGNMENT)|ASSIGNMENT CONFIG)\b.*"
@@ -122,11 +125,7 @@ def _without_regions(cell: Cell, where: str) -> Cell:
 
 def _without_functions(path: Path, cells: list[Cell]) -> list[Cell]:
     start = next((n for n, cell in enumerate(cells) if _opens_questions(cell)), len(cells))
-    if found := "\n".join(f"  cell {n}: {line}" for n, line in doubts(cells, start)):
-        raise CourseError(
-            f"No code in {path} is marked as an answer, and this might be one:\n{found}\n"
-            f"If students are to get those cells, tag them `setup`. Otherwise: {HOW_TO_MARK}"
-        )
+    cells = without_doubts(path, cells, start)
     given = [c for n, c in enumerate(cells) if c.kind == "code" and (n < start or c.role != "text")]
     uses = {name for cell in given for part in source.statements(cell.source) for name in part.uses}
     tasks = [n for cell in cells if cell.role == "text" for n in nodes_of(cell) if is_task(n)]

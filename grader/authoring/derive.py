@@ -7,11 +7,11 @@ from pathlib import Path
 
 from grader.authoring.agreement import HEADING
 from grader.authoring.answers import with_source
-from grader.authoring.blanking import HOW_TO_MARK, read_solved, template_of
+from grader.authoring.blanking import read_solved, template_of
 from grader.authoring.first_tests import Task, first_tests, is_object
 from grader.authoring.notebook_data import data_of
 from grader.authoring.scaffold import Draft, notebook_text
-from grader.authoring.unmarked import DEFINITIONS, nodes_of
+from grader.authoring.unmarked import DEFINITIONS, HOW_TO_MARK, nodes_of
 from grader.errors import CourseError
 from grader.model import Cell, Question
 from grader.submission import source
@@ -58,6 +58,9 @@ def derive(path: Path) -> Draft:
     ]
     notes = {
         "Students get these functions and classes whole": given,
+        "Code that might be an answer is left out. To give it to students, tag `setup` cells": [
+            str(number) for number, cell in enumerate(template, 1) if cell.extras.get("cut")
+        ],
         "These have nothing to compare, so are marked by hand": [
             q.id for q in questions if q.manual
         ],

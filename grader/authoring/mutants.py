@@ -74,6 +74,8 @@ def mutants(reference: Notebooks) -> Iterator[Variant]:
 def _mutations(text: str) -> Iterator[tuple[str, str, str]]:
     lines = text.split("\n")
     for statement in source.parse(text)[0]:
+        if isinstance(statement, ast.Assert):
+            continue
         first = min(part.lineno for part in [statement, *getattr(statement, "decorator_list", [])])
         before = ast.unparse(statement).split("\n")
         for position, node in enumerate(ast.walk(statement)):

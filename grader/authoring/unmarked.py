@@ -2,11 +2,17 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from pathlib import Path
 
+from grader.errors import CourseError
 from grader.model import Cell
 from grader.submission import source
 
+HOW_TO_MARK = (
+    "Tag `answer` every cell that students write, functions too, or put each answer between"
+    " BEGIN SOLUTION and END SOLUTION lines."
+)
+_ADVICE = f"If students are to get its cell, tag that `setup`. Otherwise: {HOW_TO_MARK}"
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # Calls that make, load, show or compare values, and so work nothing out.
 _PLAIN_CALL = re.compile(
@@ -38,33 +44,60 @@ def is_task(node: ast.AST) -> bool:
     return any(isinstance(part, (*DEFINITIONS[:2], ast.Lambda)) for part in ast.walk(node))
 
 
-def doubts(cells: list[Cell], start: int) -> Iterator[tuple[int, str]]:
-    """The number of each untagged cell that may hold an answer, and the first such line in it.
+def without_doubts(path: Path, cells: list[Cell], start: int) -> list[Cell]:
+    """Takes out the statements that might be answers, and those that use what they set.
 
     The questions begin at `start`. From there on, only making inputs and trying out the
     functions is certainly not an answer.
     """
     own: set[str] = set()
+    # By each name that is gone, where it was set.
+    lost: dict[str, str] = {}
+    made = []
     for number, cell in enumerate(cells):
-        if cell.kind != "code" or cell.role != "text":
-            continue
-        lines = cell.source.split("\n")
-        nodes, broken = source.parse(cell.source)
-        found = [
-            span.start
-            for span in broken
-            if number >= start or re.search(r"\b(def|lambda)\b", cell.source)
-        ]
-        for node in map(as_definition, nodes):
-            if isinstance(node, DEFINITIONS):
-                methods = {part.name for part in ast.walk(node) if isinstance(part, DEFINITIONS)}
-                own |= methods if is_task(node) else set()
-            elif any(map(is_task, ast.walk(node))) or (
-                number >= start and not _is_plain(node, own, lines[node.lineno - 1])
+        lines, dropped = cell.source.split("\n"), []
+        is_open = (cell.kind, cell.role) == ("code", "text")
+        nodes = nodes_of(cell)
+        for node in filter(is_task, nodes if is_open else ()):
+            own |= {part.name for part in ast.walk(node) if isinstance(part, DEFINITIONS)}
+        for part in source.statements(cell.source) if is_open else ():
+            text = "\n".join(lines[line - 1] for line in part.lines)
+            where = f"{path}, cell {number + 1}: {lines[part.lines.start - 1].strip()[:80]}"
+            inside = [n for n in nodes if n.lineno in part.lines and not isinstance(n, DEFINITIONS)]
+            is_broken = part.kind == "broken"
+            if any(is_task(each) for node in inside for each in ast.walk(node)) or (
+                is_broken and re.search(r"\b(def|lambda)\b", text)
             ):
-                found.append(node.lineno)
-        if found:
-            yield number + 1, lines[min(found) - 1].strip()[:80]
+                raise CourseError(f"{where}\nThis function cannot be blanked. {_ADVICE}")
+            unsure = is_broken or not all(_is_plain(n, own, lines[n.lineno - 1]) for n in inside)
+            if (number >= start and unsure) or (inside and not part.uses.isdisjoint(lost)):
+                dropped.append(part)
+                lost |= dict.fromkeys(part.binds, where)
+            else:
+                lost = {name: place for name, place in lost.items() if name not in part.binds}
+        kept = source.without(cell.source, dropped).strip("\n") if dropped else cell.source
+        made.append(
+            cell.model_copy(update={"source": kept, "extras": cell.extras | {"cut": bool(dropped)}})
+        )
+    for cell in made:
+        for name in sorted(_globals_used(cell) & lost.keys()):
+            raise CourseError(
+                f"{lost[name]}\nThis might be an answer, but {name} is needed. {_ADVICE}"
+            )
+    return made
+
+
+def _globals_used(cell: Cell) -> set[str]:
+    """By its functions, or by any of it if it is given as it is."""
+    used = set()
+    for node in nodes_of(cell):
+        if isinstance(node, DEFINITIONS) or cell.role != "text":
+            parts = list(ast.walk(node))
+            names = [part for part in parts if isinstance(part, ast.Name)]
+            local = {part.arg for part in parts if isinstance(part, ast.arg)}
+            local |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+            used |= {name.id for name in names} - local
+    return used
 
 
 def _is_plain(node: ast.stmt, own: set[str], line: str) -> bool:

@@ -52,6 +52,9 @@ def derived(tmp_path):
             "return 5",
         ),
         ([DOUBLE, cell("plot(double(1) + 1)", tags=["setup"]), "g = lambda: 777"], "plot("),
+        ([DOUBLE, "x = [1]\nbest = double(2) - 777", "print(best, 777)", "plot(777)"], "x = [1]"),
+        ([DOUBLE, "%time best = max(777)", "double(1)"], "double(1)"),
+        ([text("## Exercise 1"), "x = y.mean(777)", DOUBLE], "def double(x):"),
     ],
 )
 def test_every_kind_of_answer_is_taken_out(derived, cells, kept):
@@ -73,10 +76,8 @@ def test_every_kind_of_answer_is_taken_out(derived, cells, kept):
         ([DOUBLE, text("### Answer"), text("Linear.")], "cell 2: students would get what follows"),
         ([MARKED, cell("best = 3", tags=["remove-cell"])], "cell 2 is tagged remove-cell"),
         ([DOUBLE, "try:\n    import a\nexcept ImportError:\n    def g(): pass"], "cell 2: try:"),
-        ([DOUBLE, "best = double(2) - 8", "plt.plot(x)"], "cell 2: best = .*\n  cell 3: plt"),
-        ([DOUBLE, "%time best = max(x)"], "cell 2: %time"),
         ([DOUBLE, "def g(x:\n    return 777"], "cell 2: def g"),
-        ([text("## Exercise 1"), "m = x.mean()", DOUBLE], "cell 2: m = "),
+        ([text("## Exercise 1"), "m = x.mean()", "def g(): return m"], "cell 2: m = "),
         ([MARKED, text("## Question 2 [1 mark]"), "k = 5"], "nothing under Question 2"),
         (["def _k(): return 7\nk = _k()", "def g(): return _k()"], "cell 1 needs _k"),
         ([DOUBLE, "double(1)", DOUBLE], "double more than once, in cells 1 and 3"),
