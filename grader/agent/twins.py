@@ -2,6 +2,7 @@
 
 import ast
 import gc
+import glob
 import os
 import sys
 from contextlib import suppress
@@ -13,6 +14,7 @@ from typing import Any
 from grader.agent.ban_targets import package_of
 from grader.agent.call_sites import CallSites, compile_quietly, inner_code
 
+_TEXT = "<string>"
 # Code from two files can be equal.
 _Key = tuple[str, CodeType]
 
@@ -53,9 +55,14 @@ class Twins:
             jitted = (each for each in objects if package_of(type(each)) == "numba")
             functions -= {getattr(each, "__dict__", {}).get("py_func") for each in jitted}
         files = {function.__code__.co_filename for function in functions}
-        for file in filter(os.path.isfile, files - {file for file, _ in self._twins}):
+        files -= {file for file, _ in self._twins}
+        sources = [(file, file) for file in files if os.path.isfile(file)]
+        if _TEXT in files:
+            # As after exec(open("helper.py").read()).
+            sources += [(file, _TEXT) for file in glob.glob(f"{glob.escape(self.box)}/home/*.py")]
+        for file, name in sources:
             with suppress(Exception):
-                self._compile_file(file)
+                self._compile_file(file, name)
         for key in (_key(function.__code__) for function in functions):
             if key in self._sources and key not in self._twins:
                 # An expression can be too deeply nested to copy. It then runs unwatched.
@@ -68,9 +75,9 @@ class Twins:
         self._twins |= dict(zip(map(_key, inner_code(plain)), inner_code(twin), strict=True))
         return twin
 
-    def _compile_file(self, file: str) -> CodeType:
+    def _compile_file(self, file: str, name: str) -> CodeType:
         tree = ast.parse(Path(file).read_bytes())
-        return self._compile(tree, compile_quietly(tree, file))
+        return self._compile(tree, compile_quietly(tree, name))
 
     def swap_in(self, box: str) -> None:
         """Also for a file in the box that is first imported from now on."""
@@ -81,7 +88,7 @@ class Twins:
         def get_watched_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             if loader.path.startswith(box):
                 with suppress(Exception):
-                    return self._compile_file(loader.path)
+                    return self._compile_file(loader.path, loader.path)
             return get_code(loader, name)
 
         SourceFileLoader.get_code = get_watched_code  # type: ignore[method-assign,assignment]

@@ -24,6 +24,7 @@ from sklearn.metrics._regression import r2_score as private
 from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score, train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 import helper
+exec(open("helper.py").read())
 x = np.arange(6.0)
 X, y, frame = x[:, None], x > 2, pd.DataFrame({"a": [1, 1], "b": [2, 3]})
 stored, partial, folds = {1: u.resample}, functools.partial(np.mean, axis=0), KFold(2)
@@ -64,6 +65,7 @@ BREACHES = [
     ("scipy", "scipy.special.expit(x)"),
     (MEAN, "partial(x)"),
     (MEAN, "helper.average(x)"),
+    (MEAN, "average(x)"),
     (MEAN, "import late\nlate.average(x)"),
     (MEAN, "eval(' np.mean(x)')"),
     (MEAN, "list(map(np.mean, X))"),
