@@ -25,8 +25,8 @@ class Proxy:
     _number: int
 
     def __getattr__(self, name: str) -> Any:
-        # NumPy would take the answers to these for addresses in this process.
-        if name in Proxy.__slots__ or name.startswith("__array_"):
+        # These describe an object of this process: NumPy would take the answers for addresses.
+        if name in (*Proxy.__slots__, "__dict__", "__wrapped__") or name.startswith("__array_"):
             raise AttributeError(name)
         return self._ask(self, "getattr", (name,), {})
 

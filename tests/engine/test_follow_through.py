@@ -142,7 +142,7 @@ def test_what_was_cached_is_worked_out_again(engine, pairs):
         ("closure", "first._ask(first, 'getattr', ('__globals__',), {})"),
         ("closure", "first._ask(first, '__getattribute__', ('__globals__',), {})"),
         ("generator", "first(1).gi_frame"),
-        ("class", "first(1).__dict__"),
+        ("class", "first(1).__weakref__"),
         ("class", "setattr(first, 'n', 1)"),
     ],
 )
