@@ -10,6 +10,7 @@ from functools import partial
 from grader.authoring import answers
 from grader.authoring.agreement import disagreements
 from grader.authoring.answers import Variant, as_submission
+from grader.authoring.idle_bans import idle_bans
 from grader.authoring.mutants import mutants
 from grader.authoring.release import try_as_released
 from grader.course import reference_solution
@@ -129,6 +130,8 @@ class Verifier:
 
     def _check_files(self) -> None:
         for problem in disagreements(self._assignment, self._reference):
+            self.proof.problem(problem)
+        for problem in idle_bans(self._assignment, self._reference, self._checks):
             self.proof.problem(problem)
         try:
             try_as_released(self._engine, self._assignment)

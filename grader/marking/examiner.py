@@ -8,7 +8,6 @@ from weakref import WeakSet
 from grader.course import reference_solution
 from grader.errors import CourseError, Fault, Unreadable
 from grader.marking.attempt import Attempt, derive_seed
-from grader.marking.bans import install_bans
 from grader.marking.outline import check_outline
 from grader.marking.results import NO_FOLLOW_THROUGH
 from grader.marking.runner import Runner
@@ -48,7 +47,11 @@ class Examiner(Runner):
         return check_outline(self._assignment, self._suite.checks)
 
     def install_bans(self) -> None:
-        install_bans(self._assignment, self._launcher, self._suite.checks)
+        checks = self._suite.checks
+        refused = self._launcher.forbid([ban for check in checks for ban in check.forbid])
+        for check in checks:
+            for ban in filter(refused.__contains__, check.forbid):
+                raise CourseError(f"{check.location}: forbid: {refused[ban]}.")
 
     def test(self, check_id: str, swap: Sequence[str], seed: int) -> CheckResult:
         check = self._checks[check_id]

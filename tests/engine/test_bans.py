@@ -5,6 +5,8 @@ import textwrap
 import pytest
 from support import DOUBLE, cell, need, notebook, submission, verdicts, write_course
 
+from grader.authoring.answers import reference_cells
+from grader.authoring.idle_bans import idle_bans
 from grader.course import find_course
 from grader.errors import CourseError
 from grader.model import Submission
@@ -221,18 +223,19 @@ def test_a_ban_that_could_not_be_enforced_is_refused(engine, tmp_path, ban, reas
         engine.checks(course(tmp_path, tests))
 
 
-def asking_for_a_variable(folder, solution, body):
+def idle_bans_with(engine, folder, solution, body):
     course(folder, f'@marks("Q1", 1, forbid=["sum"])\ndef test_it(student):\n    {body}')
     blank = cell("# YOUR CODE HERE\nraise NotImplementedError()", "q1")
     (folder / "templates/tiny/tiny.ipynb").write_bytes(notebook(blank))
     (folder / "reference/tiny/solution.py").write_text(f"# %% q1\n{solution}\n")
-    return find_course(folder).assignment("tiny")
+    tiny = find_course(folder).assignment("tiny")
+    return list(idle_bans(tiny, reference_cells(tiny), engine.checks(tiny)))
 
 
 @pytest.mark.parametrize("body", ["assert student.total == 3", "print(student)"])
-def test_a_ban_on_a_variable_is_refused(engine, tmp_path, body):
-    with pytest.raises(CourseError, match=r"test_tiny\.py:2: forbid: .* only reads total,"):
-        engine.checks(asking_for_a_variable(tmp_path, "total = 1 + 2", body))
+def test_a_ban_on_a_variable_is_a_problem_for_verify(engine, tmp_path, body):
+    (problem,) = idle_bans_with(engine, tmp_path, "total = 1 + 2", body)
+    assert "test_tiny.py:2: forbid: " in problem and "only reads total," in problem
 
 
 @pytest.mark.parametrize(
@@ -246,8 +249,7 @@ def test_a_ban_on_a_variable_is_refused(engine, tmp_path, body):
 def test_a_ban_on_code_that_only_the_reference_defines_is_accepted(
     engine, tmp_path, solution, body
 ):
-    checks = engine.checks(asking_for_a_variable(tmp_path, solution, body))
-    assert ["sum"] in [check.forbid for check in checks]
+    assert idle_bans_with(engine, tmp_path, solution, body) == []
 
 
 def test_in_r_a_ban_follows_what_is_handed_over_and_spares_a_librarys_insides(engine, tmp_path):

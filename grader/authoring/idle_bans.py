@@ -1,49 +1,40 @@
-"""Readies an assignment's bans, and refuses any that could not be enforced."""
+"""Finds bans that can never fire, because their test runs none of the student's code."""
 
 import ast
 import re
-from contextlib import suppress
+from collections.abc import Iterator
 from pathlib import Path
 
-from grader.course import reference_solution
-from grader.errors import CourseError, Unreadable
+from grader.authoring.answers import Notebooks
 from grader.model import Assignment, Check
-from grader.runtime.box import Launcher
 from grader.submission.plan import asked_for
-from grader.submission.prepare import prepare
 from grader.submission.source import statements
 
 _CLASS = re.compile(r"^class +(\w+)", re.MULTILINE)
 
 
-def install_bans(assignment: Assignment, launcher: Launcher, checks: list[Check]) -> None:
-    banning = [check for check in checks if check.forbid]
-    refused = launcher.forbid([ban for check in banning for ban in check.forbid])
-    for check in banning:
-        for ban in filter(refused.__contains__, check.forbid):
-            raise CourseError(f"{check.location}: forbid: {refused[ban]}.")
-        # To watch the cell instead would charge a student who checks it against the library.
-        if variables := _only_variables(assignment, check):
-            raise CourseError(
+def idle_bans(assignment: Assignment, reference: Notebooks, checks: list[Check]) -> Iterator[str]:
+    # To watch the cell instead would charge a student who checks it against the library.
+    for check in checks:
+        if check.forbid and (variables := _only_variables(assignment, reference, check)):
+            yield (
                 f"{check.location}: forbid: a ban holds while a test runs the student's code, but"
                 f" this test only reads {', '.join(sorted(variables))}, which a cell has already"
                 " worked out. Ask for a function, or remove forbid."
             )
 
 
-def _only_variables(assignment: Assignment, check: Check) -> set[str]:
+def _only_variables(assignment: Assignment, reference: Notebooks, check: Check) -> set[str]:
     """The names that the test marks, if in the template and the reference all are plain values."""
     notebook = assignment.notebook_of(check.question)
     template = assignment.notebooks[notebook]
-    if assignment.released or asked_for(template).keys() & check.functions:
+    if asked_for(template).keys() & check.functions:
         return set()
     read, called = _names_taken(check)
     if called or asked_for(template).keys() & (read or ()):
         return set()
     cells = [(cell.id, cell.source) for cell in template if cell.role == "answer"]
-    with suppress(CourseError, Unreadable, KeyError):
-        steps = prepare(assignment, reference_solution(assignment)).plans[notebook].steps
-        cells += [(step.cell, step.source) for step in steps]
+    cells += [(cell.id, cell.source) for cell in reference[notebook] if cell.kind == "code"]
     own = next(each.cells for each in assignment.questions if each.id == check.question)
     classes = {name for _, text in cells for name in _CLASS.findall(text)}
     marked, code = {*check.functions, *(read or ())}, set[str]()
