@@ -1,5 +1,6 @@
 """The pytest plugin: collects an assignment's tests once, then runs any of them on request."""
 
+import importlib.util
 import inspect
 import os
 import sys
@@ -7,6 +8,7 @@ import traceback
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -26,6 +28,15 @@ _UNUSED_PLUGINS = """
 """
 
 
+def _import_conftest(path: Path) -> ModuleType:
+    """Pytest's own search would also load those of the folders above."""
+    spec = importlib.util.spec_from_file_location("conftest", path)
+    assert spec and spec.loader
+    module = sys.modules["conftest"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
 class Suite:
     def __init__(self, assignment: Assignment, serve: Callable[["Suite"], None]) -> None:
         self.checks: list[Check] = []
@@ -34,6 +45,7 @@ class Suite:
         self._public_dir = assignment.template_dir / PUBLIC_CHECKS
         self._items: dict[str, list[pytest.Function]] = {}
         self._problems: list[str] = []
+        self._conftests: dict[str, ModuleType] = {}
         self._errors: list[BaseException] = []
         self._finished = 0
         self._attempt: Attempt
@@ -50,12 +62,12 @@ class Suite:
         options = [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
         options += ["-qq", "-c", os.devnull, "--import-mode=importlib", "--noconftest"]
         options += [f"--rootdir={os.path.commonpath(folders)}", "--continue-on-collection-errors"]
-        if (tests / "conftest.py").exists():
-            options += ["-pconftest"]
-        try:
-            pytest.main([*options, *folders], plugins=[self])
-        except ImportError as error:
-            self._problems.append(self._locate(error))
+        for path in filter(Path.exists, (Path(folder, "conftest.py") for folder in folders)):
+            try:
+                self._conftests[str(path)] = _import_conftest(path)
+            except Exception as error:
+                raise CourseError(self._locate(error, path)) from error
+        pytest.main([*options, *folders], plugins=[self])
         raise CourseError(self._problems[0] if self._problems else f"pytest cannot run {tests}.")
 
     def run(self, check_id: str, attempt: Attempt) -> BaseException | None:
@@ -70,6 +82,9 @@ class Suite:
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "marks: the question that a test marks")
+        # Under its path, a conftest's fixtures serve only its own folder.
+        for path, module in self._conftests.items():
+            config.pluginmanager.register(module, path)
 
     def pytest_exception_interact(self, node: Any, call: pytest.CallInfo[Any]) -> None:
         if call.when == "collect" and call.excinfo:

@@ -128,6 +128,18 @@ def test_free(student):
     assert (result.score, verdicts(result)["Q1b"].outcome) == (0, "passed")
 
 
+def test_public_checks_and_hidden_tests_each_have_their_own_conftest(engine, tmp_path):
+    test = '{}@marks("Q1", {}, part="{}")\ndef test_it(number): assert number == {}'
+    write_course(tmp_path, test.format(HEADER, 1, "a", 1), questions=ONE_QUESTION)
+    (tmp_path / "templates/tiny/checks/test_public.py").write_text(test.format(HEADER, 0, "b", 2))
+    for number, folder in enumerate(["hidden_tests/tiny", "templates/tiny/checks"], 1):
+        conftest = f"import pytest\n@pytest.fixture\ndef number(): return {number}"
+        (tmp_path / folder / "conftest.py").write_text(conftest)
+    tiny = find_course(tmp_path).assignment("tiny")
+    for public, id in ((False, "Q1a"), (True, "Q1b")):
+        assert verdicts(engine.grade(tiny, submission(DOUBLE), public))[id].outcome == "passed"
+
+
 def test_a_subclass_of_an_estimator_is_seen_as_the_library_sees_it(engine, tmp_path):
     body = """\
 X, y = rng.normal(size=(8, 2)), np.arange(8.0)
