@@ -62,7 +62,9 @@ class Channel:
     def answer(self, operation: str, arguments: list[Any]) -> None:
         try:
             value = self.serve(operation, arguments)
-            frame = codec.encode(["return", value], self._refer, exact=operation == "relay")
+            # What is only passed on keeps its type, such as a named tuple's, by staying here.
+            only = ("builtins", "numpy", "pandas") if operation == "relay" else ()
+            frame = codec.encode(["return", value], self._refer, only)
         except BaseException as error:
             frame = codec.encode(["raise", self.describe(error)], self._refer)
         self._write(*frame)

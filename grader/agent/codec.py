@@ -9,7 +9,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -35,9 +35,9 @@ class CodecError(Exception):
 
 
 class _Encoder:
-    def __init__(self, refer: Callable[[Any], Any], exact: bool) -> None:
+    def __init__(self, refer: Callable[[Any], Any], only: Container[str]) -> None:
         self.refer = refer
-        self.exact = exact
+        self.only = only
         self.arrays: list[bytes] = []
         self.array_room = MAX_ARRAY_BYTES
         self.item_room = MAX_STRUCTURE_BYTES // 2
@@ -52,7 +52,7 @@ class _Encoder:
             return self.each(value, depth)
         if kind is tuple:
             return {"tuple": self.each(value, depth)}
-        if self.exact and kind.__module__.partition(".")[0] not in ("builtins", "numpy", "pandas"):
+        if self.only and kind.__module__.partition(".")[0] not in self.only:
             return {"ref": self.refer(value)}
         if issubclass(kind, _NUMPY):
             return self.array(value, depth)
@@ -220,9 +220,11 @@ def _table(kind: str, values: Any, index: Any, names: Any) -> Any:
     return frame.set_axis(names, axis="columns")
 
 
-def encode(value: Any, refer: Callable[[Any], Any], exact: bool = False) -> tuple[bytes, bytes]:
-    """`refer` names what is not data. `exact` counts subclasses, such as named tuples, as such."""
-    encoder = _Encoder(refer, exact)
+def encode(
+    value: Any, refer: Callable[[Any], Any], only: Container[str] = ()
+) -> tuple[bytes, bytes]:
+    """`refer` names what is not data. Given `only`, so is any type from another package."""
+    encoder = _Encoder(refer, only)
     structure = _to_json(encoder.encode(value, 0)).encode()
     if len(structure) > MAX_STRUCTURE_BYTES:
         raise CodecError(f"a value takes more than {MAX_STRUCTURE_BYTES >> 20} MB")

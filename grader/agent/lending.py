@@ -16,25 +16,30 @@ from types import FunctionType
 from typing import Any
 
 from grader.agent.bridge import Bridge, Peer
+from grader.agent.changes import PLAIN, is_table, update_in_place
 from grader.agent.channel import Reference
 from grader.agent.figures import Figures
 from grader.agent.proxies import Proxy, operators_of
 
-_PLAIN = {type(None), bool, int, float, str, bytes, tuple, list, dict}
+_BUILT_IN = PLAIN | {tuple, list, dict}
+# Each name, with its default if that is plain.
+Parameters = dict[str, list[Any]]
+
 _OFFERED_FOR_ANYTHING = ["__call__", "__iter__", "__next__", "__instancecheck__"]
 
 
 class Lender(Bridge):
-    exact = True
-
     def __init__(
-        self, turn: AbstractContextManager[Any], figures: Figures, lent: list[tuple[Any, list[str]]]
+        self,
+        turn: AbstractContextManager[Any],
+        figures: Figures,
+        lent: list[tuple[Any, Parameters]],
     ) -> None:
-        """`lent` has each function, and the names that the student gave its parameters."""
+        """`lent` has each function, and the parameters of the student's version."""
         super().__init__(turn)
         self._figures = figures
         self._own += [function for function, _ in lent]
-        self._their_names = {id(function): names for function, names in lent}
+        self._theirs = {id(function): parameters for function, parameters in lent}
 
     def _serve(self, *message: Any) -> Any:
         drawn = self._figures.drawn.setdefault(None, [])
@@ -53,10 +58,8 @@ class Lender(Bridge):
                 raise AttributeError(name)
         elif operation not in ["deepcopy", *self._operators(target)]:
             raise TypeError(operation)
-        if operation == "__call__" and id(target) in self._their_names:
-            arguments, keywords = _fitted(
-                target, self._their_names[id(target)], arguments, keywords
-            )
+        if operation == "__call__" and id(target) in self._theirs:
+            arguments, keywords = _fitted(target, self._theirs[id(target)], arguments, keywords)
         return super()._perform(target, operation, arguments, keywords)
 
     def _operators(self, value: Any) -> list[str]:
@@ -81,18 +84,30 @@ class Borrower(Bridge):
     def __init__(self, turn: AbstractContextManager[Any], figures: Figures) -> None:
         super().__init__(turn)
         self._figures = figures
+        # Whether a failure could be the bridge's doing, and not the student's.
+        self.inexact = False
+        self._sent_objects = False
         self._copies: dict[int, Any] = {}
         # By the id of a copy: the number of its original, and its pickle when it arrived.
         self._originals: dict[int, tuple[int, bytes]] = {}
 
-    def swap(self, namespace: dict[str, Any], lenders: dict[str, Peer]) -> list[list[str]]:
-        """Returns the names that the student gave to each function's parameters."""
-        parameters = []
+    def swap(self, namespace: dict[str, Any], lenders: dict[str, Peer]) -> list[Parameters]:
+        """Returns the parameters of each of the student's functions."""
+        parameters: list[Parameters] = []
         for number, (name, lender) in enumerate(lenders.items()):
             own = namespace.get(name)
-            parameters.append(_parameters(own))
             stand_in = self.proxy(lender, number, ["__call__", "__instancecheck__"])
             namespace[name] = stand_in
+            parameters.append({})
+            with suppress(TypeError, ValueError):
+                signature = inspect.signature(own)  # type: ignore[arg-type]
+                object.__setattr__(stand_in, "__signature__", signature)
+                parameters[-1] = {
+                    name: [each.default] * (type(each.default) in PLAIN)
+                    for name, each in signature.parameters.items()
+                }
+            # A subclass keeps the student's own class as its base.
+            self.inexact |= isinstance(own, type) and bool(own.__subclasses__())
             # Aliases and default arguments still hold the student's function object.
             for each in (own, getattr(own, "__wrapped__", None)):
                 if isinstance(each, FunctionType) and each.__globals__ is namespace:
@@ -105,6 +120,15 @@ class Borrower(Bridge):
                 value.cache_clear()
         return parameters
 
+    def _ask(self, *call: Any) -> Any:
+        try:
+            return super()._ask(*call)
+        except StopIteration:
+            raise
+        except Exception:
+            self.inexact |= self._sent_objects
+            raise
+
     def _note_drawn(self, axes: list[Any]) -> None:
         self._figures.drawn.setdefault(None, []).extend(axes)
 
@@ -113,6 +137,10 @@ class Borrower(Bridge):
         with suppress(Exception):
             if as_it_arrived and as_it_arrived == _pickled(value, id):
                 return [number]
+        self._sent_objects |= not (inspect.isroutine(value) or _is_remote(value))
+        if is_table(value):
+            names = [list(axis.names) for axis in value.axes]
+            return {"table": self._pack(value, tables=True), "names": names}
         return super()._describe(value)
 
     def _rebuild(self, peer: Peer, description: Any) -> Any:
@@ -121,6 +149,9 @@ class Borrower(Bridge):
                 with suppress(Exception):
                     value = _unpickled(pickled, lambda index: self._rebuild(peer, parts[index]))
                     return self._keep_copy(number, value)
+            case [_, operators]:
+                # It is not of the class that the student knows, and its attributes are copies.
+                self.inexact |= not {"__call__", "__next__"} & {*operators}
         return super()._rebuild(peer, description)
 
     def _keep_copy(self, number: int, value: Any) -> Any:
@@ -130,6 +161,7 @@ class Borrower(Bridge):
             if not isinstance(getattr(kept, "__dict__", None), dict):
                 return value
             vars(kept).update(vars(value))
+            update_in_place(kept, value)
         self._originals[id(kept)] = number, _pickled(kept, id)
         return kept
 
@@ -142,15 +174,19 @@ def _is_own(value: Any) -> bool:
     return getattr(value, "__module__", None) == "__main__"
 
 
+def _is_remote(value: Any) -> bool:
+    return issubclass(type(value), Proxy | Reference)
+
+
 def _stays(value: Any) -> bool:
     """A pickle would name what the notebook defines, and find the student's of that name."""
-    return issubclass(type(value), (Proxy, Reference, Iterator)) or _is_own(value)
+    return _is_remote(value) or issubclass(type(value), Iterator) or _is_own(value)
 
 
 def _pickled(value: Any, refer: Callable[[Any], int]) -> bytes:
     class Pickler(pickle.Pickler):
         def persistent_id(self, part: Any) -> int | None:
-            return refer(part) if type(part) not in _PLAIN and _stays(part) else None
+            return refer(part) if type(part) not in _BUILT_IN and _stays(part) else None
 
     buffer = io.BytesIO()
     Pickler(buffer).dump(value)
@@ -165,25 +201,24 @@ def _unpickled(data: bytes, resolve: Callable[[int], Any]) -> Any:
     return Unpickler(io.BytesIO(data)).load()
 
 
-def _parameters(function: Any) -> list[str]:
+def _fitted(function: Any, theirs: Parameters, arguments: Any, keywords: Any) -> tuple[Any, Any]:
+    """A call may rely on parameters that the student renamed, added or gave a default."""
     try:
-        return list(inspect.signature(function).parameters)
-    except (TypeError, ValueError):
-        return []
-
-
-def _fitted(function: Any, theirs: list[str], arguments: Any, keywords: Any) -> tuple[Any, Any]:
-    """A call may use the student's own names for parameters, and parameters that they added."""
-    ours = _parameters(function)
-    try:
-        inspect.signature(function).bind(*arguments, **keywords)
-    except TypeError:
-        renamed = dict(zip(theirs, ours, strict=False)) | {name: name for name in ours}
-        added = theirs[len(ours) :]
-        keywords = {
-            renamed.get(k, k): v for k, v in keywords.items() if k in ours or k not in added
-        }
-        arguments = arguments[: len(ours)] if len(arguments) <= len(theirs) else arguments
+        signature = inspect.signature(function)
     except ValueError:
-        pass
-    return arguments, keywords
+        return arguments, keywords
+    with suppress(TypeError):
+        signature.bind(*arguments, **keywords)
+        return arguments, keywords
+    given = dict(zip(theirs, arguments, strict=False)) | keywords
+    if len(given) < len(arguments) + len(keywords) or not given.keys() <= theirs.keys():
+        return arguments, keywords
+    ours, fitted = signature.parameters, {}
+    renamed = (name for name in theirs if name not in ours)
+    for name, parameter in ours.items():
+        their_name = name if name in theirs else next(renamed, "")
+        if their_name in given:
+            fitted[name] = given[their_name]
+        elif parameter.default is parameter.empty and theirs.get(their_name):
+            fitted[name] = theirs[their_name][0]
+    return (), fitted

@@ -1,11 +1,8 @@
-"""Objects that stay in another sandbox, and changes that come back from one."""
+"""Objects that stay in another sandbox."""
 
-import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
-
-import numpy as np
 
 _ARITHMETIC = "add sub mul matmul truediv floordiv mod pow and or xor"
 _OTHERS = """
@@ -20,7 +17,7 @@ OPERATORS = {f"__{name}__" for name in _OTHERS.split()} | {
 class Proxy:
     """Whatever is done to it becomes `ask(proxy, operation, arguments, keywords)`."""
 
-    __slots__ = ("_ask", "_number")
+    __slots__ = ("_ask", "_number", "__signature__")
     _ask: Callable[..., Any]
     _number: int
 
@@ -60,20 +57,3 @@ def _proxy_class(operators: frozenset[str]) -> type[Proxy]:
 
     methods = {name: forward(name) for name in OPERATORS & operators}
     return type("Proxy", (Proxy,), {"__slots__": (), **methods})
-
-
-def update_in_place(old: Any, new: Any) -> None:
-    """`old` was sent as a copy, which a call then changed into `new`."""
-    pandas = sys.modules.get("pandas")
-    if isinstance(old, np.ndarray) and old.flags.writeable and old.shape == np.shape(new):
-        old[...] = new
-    elif isinstance(old, list):
-        old[:] = new
-    elif isinstance(old, tuple):
-        for pair in zip(old, new, strict=False):
-            update_in_place(*pair)
-    elif isinstance(old, dict | set) and old is not new:
-        old.clear()
-        old.update(new)
-    elif pandas and type(old) in (pandas.DataFrame, pandas.Series):
-        type(old).__init__(old, new)

@@ -17,7 +17,7 @@ from typing import Any
 from grader.agent.channel import Channel, Kept, Reference
 from grader.agent.codec import CodecError
 from grader.agent.errors import NoKeyboard, builtin_name, innermost_cell, readable_traceback
-from grader.agent.lending import Borrower, Lender
+from grader.agent.lending import Borrower, Lender, Parameters
 from grader.agent.seeds import seed_everything
 from grader.agent.shell import Shell
 from grader.agent.snapshot import only_this_process
@@ -57,6 +57,7 @@ class Servant(Channel):
         self._namespace: dict[str, Any] = shell.user_ns
         self._lock = threading.RLock()
         self._depth = 0
+        self._borrower: Borrower | None = None
 
     def call_back(self, callback: Callback, arguments: Any, keywords: Any) -> Any:
         # The student's threads and worker processes share the one socket, so they take turns.
@@ -100,10 +101,11 @@ class Servant(Channel):
         self._shell.outputs.take()
         self._shell.capture_streams()
 
-    def do_swap(self, lenders: dict[str, Any]) -> list[list[str]]:
-        return Borrower(self._lock, self._shell.figures).swap(self._namespace, lenders)
+    def do_swap(self, lenders: dict[str, Any]) -> list[Parameters]:
+        self._borrower = Borrower(self._lock, self._shell.figures)
+        return self._borrower.swap(self._namespace, lenders)
 
-    def do_lend(self, names: list[str], parameters: list[list[str]]) -> Any:
+    def do_lend(self, names: list[str], parameters: list[Parameters]) -> Any:
         lent = list(zip(map(self.do_get, names), parameters, strict=True))
         return Lender(self._lock, self._shell.figures, lent).door
 
@@ -148,7 +150,8 @@ class Servant(Channel):
 
     def do_report(self) -> dict[str, Any]:
         printed = "".join(content.get("text", "") for _, content in self._shell.outputs.take())
-        return {"breach": self._shell.bans.breach, "printed": printed[:4000]}
+        inexact = bool(self._borrower and self._borrower.inexact)
+        return {"breach": self._shell.bans.breach, "printed": printed[:4000], "inexact": inexact}
 
 
 def work_in_a_copy(box: str) -> None:

@@ -1,6 +1,7 @@
 """One run of one test: the forks that it opens, and what they report."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -31,7 +32,9 @@ class Attempt:
         self.reference = Remote(self._reference_line)
         self.breach: Any = None
         self.printed = ""
-        self.stood_in: set[str] = set()
+        # How often each of the reference's functions was called, and whether not quite as if here.
+        self.stood_in: Counter[str] = Counter()
+        self.inexact = False
         self.reused: list[str] = []
         self.line: Line | None = None
         self._secret = secret
@@ -69,7 +72,7 @@ class Attempt:
         """The reference's function stays in its own sandbox. The student's only calls it."""
 
         def function(*arguments: Any, **keywords: Any) -> Any:
-            self.stood_in.add(name)
+            self.stood_in[name] += 1
             return self._lender(name)._call("relay", arguments, keywords)
 
         return function
@@ -103,7 +106,8 @@ class Attempt:
 
     def _read_report(self, line: Line) -> None:
         match line.request("report"):
-            case {"breach": breach, "printed": str(printed)}:
+            case {"breach": breach, "printed": str(printed), **rest}:
+                self.inexact |= bool(rest.get("inexact"))
                 self.breach, self.printed = self.breach or breach, printed[:4000]
             case _:
                 raise line.box.mishap("garbled")

@@ -22,6 +22,8 @@ from grader.submission.prepare import prepare
 
 # A test's own code may use this many times the CPU time that it allows the student.
 _TEST_ALLOWANCE = 6
+# A call across sandboxes costs about a millisecond.
+_MANY_CALLS = 1000
 
 
 class _TestTooSlow(BaseException):
@@ -73,8 +75,11 @@ class Examiner(Runner):
             self._prove_sound(check, seed)
         if result.outcome is Outcome.PASSED:
             return result.model_copy(update={"follow_through": sorted(attempt.stood_in)})
+        slowed = result.outcome is Outcome.TIMED_OUT and attempt.stood_in.total() > _MANY_CALLS
         if attempt.stood_in and self._on_reference(check, seed, swap).outcome is not Outcome.PASSED:
             return result.model_copy(update={"message": NO_FOLLOW_THROUGH})
+        if not attempt.breach and (slowed or attempt.inexact):
+            return result.model_copy(update={"message": f"{result.message} {NO_FOLLOW_THROUGH}"})
         return result
 
     def fetched(self) -> list[str]:

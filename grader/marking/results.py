@@ -18,7 +18,9 @@ from grader.submission.prepare import Prepared
 from grader.submission.rules import sentence
 
 FAULT_MESSAGE = "The grader had a fault of its own, so there is no mark yet. Staff will look at it."
-NO_FOLLOW_THROUGH = "This builds on an answer that failed, and cannot be tried with a correct one."
+NO_FOLLOW_THROUGH = (
+    "This builds on an answer that failed, for which a correct one could not fully stand in."
+)
 _FAULT = Finding(code="grader-fault", message=FAULT_MESSAGE)
 _MAX_CELL_FINDINGS = 20
 
@@ -160,7 +162,7 @@ def _doubts(
         message = "The notebook could not be run in full, so only its imports and definitions were."
         yield Finding(code="definitions-only", message=message)
     for check, verdict in verdicts:
-        if verdict.message == NO_FOLLOW_THROUGH:
+        if verdict.message.endswith(NO_FOLLOW_THROUGH):
             message = f"Staff will decide whether {check.id} earns its marks by follow-through."
             yield Finding(code="no-follow-through", message=message)
     errors = [e for report in reports.values() for c in report.cells.values() for e in c.errors]

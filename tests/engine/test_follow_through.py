@@ -63,6 +63,29 @@ CASES = {
         "w, log, state, table = np.zeros(1), [], {}, pd.DataFrame({'a': [0]});"
         " first(w, log, state, table=table); return w + log[0] + state['a'] + table.b[0]",
     ),
+    "in_place_within": (
+        "def first(p): p['w'][0] += 3; p['w'].reverse(); return p",
+        "a, b = np.zeros(1), np.ones(1); p = {'w': [a, b]};"
+        " return 3 * (first(p) is p and p['w'][0] is b) + a + b",
+    ),
+    "their_kind_of_dictionary": (
+        "def first(d): d['a'] += 7",
+        "d = collections.defaultdict(int); first(d); return d['a']",
+    ),
+    "named_levels": (
+        "def first(t): return t.groupby(['k', 'j']).v.sum()",
+        "t = pd.DataFrame({'k': ['a', 'a'], 'j': [1, 1], 'v': [3, 4]}).set_index(['k', 'j']);"
+        " return first(t).unstack().reset_index().set_index('k')[1]['a']",
+    ),
+    "workers": (
+        "def first(x): return x",
+        "import multiprocessing; return sum(multiprocessing.Pool(2).map(first, [3, 4]))",
+    ),
+    "signature": (
+        "def first(x, verbose=1): return x",
+        "import inspect; return first(5) + len(inspect.signature(first).parameters)",
+    ),
+    "added_default": ("def first(x): return x + 7", "return first()"),
     "renamed_parameter": ("def first(value): return value", "return first(x=7)"),
     "added_parameter": ("def first(x): return x", "return first(7, verbose=False)"),
     "error": ("def first(): raise KeyError", "return caught()"),
@@ -128,6 +151,20 @@ def test_one_mistake_costs_its_marks_once(marked, name):
     assert (marked[name].detail, marked[name].follow_through) == ("", [f"first_{name}"])
 
 
+@pytest.mark.parametrize(
+    ("name", "body", "status"),
+    [
+        ("class", "return first(8).n", "needs_review"),
+        ("in_place_within", "return first(random.Random())", "needs_review"),
+        ("in_place_within", "return first(None)", "graded"),
+        ("closure", "return first(3)(5)", "graded"),
+    ],
+)
+def test_staff_decide_only_if_a_proxy_may_be_to_blame(engine, pairs, name, body, status):
+    result = engine.grade(pairs, answers(**{name: body}))
+    assert (verdicts(result)[name].score, result.status) == (0, status)
+
+
 def test_what_was_cached_is_worked_out_again(engine, pairs):
     cached = f"{WRONG}\n@functools.cache\ndef second(): return first(7)\nsecond()"
     work = submission(own_names("renamed_parameter", cached), name="a.ipynb")
@@ -150,7 +187,7 @@ def test_nothing_leads_from_a_stand_in_to_the_rest_of_the_reference(engine, pair
     # The student's own function is a plain one, which has no _ask.
     result = engine.grade(pairs, answers(**{name: f"first._ask; {reach}; return 7"}))
     assert verdicts(result)[name].outcome == "error"
-    assert result.status == "graded"
+    assert verdicts(result)[name].follow_through == []
 
 
 def test_where_no_stand_in_can_work_staff_decide_and_verify_says_so(engine, tmp_path, capsys):
