@@ -14,6 +14,7 @@ import sys
 import traceback
 from contextlib import suppress
 from enum import Flag, auto
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ from grader.agent.twins import Twins
 # These call what they are handed. The standard library's others, such as print, do not.
 _CALLERS = re.compile(
     "i?map|filter|sort(ed)?|min|max|reduce|accumulate|starmap|groupby|filterfalse|(take|drop)while"
-    "|defaultdict|nlargest|nsmallest|submit|apply|agg(regate)?|pipe|delayed|call"
+    "|defaultdict|nlargest|nsmallest|submit|apply|agg(regate)?|transform|pipe|delayed|call"
     "|imap_unordered|(apply|map|starmap)_async|Thread|Process|timeit"
 )
 _STANDARD = {*sys.stdlib_module_names, "", "IPython", "grader"}
@@ -39,7 +40,7 @@ class _Takes(Flag):
     """What a function will run, of the things that it is handed."""
 
     CALLABLES = auto()
-    # Other libraries call a function, alone or in a list. A class is a dtype or the like.
+    # Other libraries call a function. A class is a dtype or the like.
     FUNCTIONS = auto()
     EVAL = auto()
     EXEC = auto()
@@ -74,6 +75,13 @@ class Bans:
             self._sites.connect(self._called, self._handed)
             self.twins.swap_in(box)
 
+    def compiled(self, tree: ast.AST, code: CodeType, flags: int) -> CodeType:
+        """A magic, such as %time, compiles its code during the test."""
+        if self._active:
+            return self._sites.compile(tree, code.co_filename, flags)
+        self.twins.remember(tree, code, flags)
+        return code
+
     def call(self, function: Any, arguments: Any, keywords: Any) -> Any:
         """A test's call of an answer, which may be just another name for a banned function."""
         if self._active:
@@ -102,7 +110,7 @@ class Bans:
         elif callable(value):
             if _Takes.CALLABLES in takes or not issubclass(type(value), type):
                 self._notice(value)
-        elif type(value) in _CONTAINERS and _Takes.FUNCTIONS in takes:
+        elif type(value) in _CONTAINERS and takes == _Takes.FUNCTIONS | _Takes.CALLABLES:
             for function in _functions_in(value):
                 self._notice(function)
         return value

@@ -121,7 +121,7 @@ def compile_quietly(tree: Any, filename: str, flags: int = 0) -> CodeType:
 
 
 def inner_code(code: CodeType) -> Iterator[CodeType]:
-    """That of every function and class in it. A twin's comes in the same order."""
+    """That of every function and class in it."""
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield constant

@@ -55,7 +55,7 @@ class _Compiler(CachingCompiler):
     def __call__(self, source: Any, *arguments: Any, **keywords: Any) -> CodeType:
         code = super().__call__(source, *arguments, **keywords)
         if self.bans.installed and isinstance(source, ast.AST):
-            self.bans.twins.remember(source, code, self.flags)
+            return self.bans.compiled(source, code, self.flags)
         return code
 
     def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:

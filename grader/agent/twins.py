@@ -5,6 +5,7 @@ import gc
 import glob
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
@@ -21,6 +22,17 @@ _Key = tuple[str, CodeType]
 
 def _key(code: CodeType) -> _Key:
     return code.co_filename, code
+
+
+def _pairs(plain: CodeType, twin: CodeType) -> Iterator[tuple[CodeType, CodeType]]:
+    """By name and line, since the compiler may drop unreachable code from only one of them."""
+    unpaired = [each for each in twin.co_consts if isinstance(each, CodeType)]
+    for own in (each for each in plain.co_consts if isinstance(each, CodeType)):
+        place = own.co_name, own.co_firstlineno
+        if its := next((c for c in unpaired if (c.co_name, c.co_firstlineno) == place), None):
+            unpaired.remove(its)
+            yield own, its
+            yield from _pairs(own, its)
 
 
 class Twins:
@@ -66,13 +78,13 @@ class Twins:
         for key in (_key(function.__code__) for function in functions):
             if key in self._sources and key not in self._twins:
                 # An expression can be too deeply nested to copy. It then runs unwatched.
-                with suppress(RecursionError, ValueError):
+                with suppress(RecursionError):
                     self._compile(*self._sources[key])
         self._ready = [each for each in functions if _key(each.__code__) in self._twins]
 
     def _compile(self, tree: ast.AST, plain: CodeType, flags: int = 0) -> CodeType:
         twin = self._sites.compile(tree, plain.co_filename, flags)
-        self._twins |= dict(zip(map(_key, inner_code(plain)), inner_code(twin), strict=True))
+        self._twins |= {_key(own): its for own, its in _pairs(plain, twin)}
         return twin
 
     def _compile_file(self, file: str, name: str) -> CodeType:
