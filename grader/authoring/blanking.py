@@ -36,11 +36,18 @@ _OTHER_TOOLS = re.compile(
     re.MULTILINE,
 )
 _LABEL = re.compile(
-    r"(?:^[\W_]*?(?:@title *|<summary>)?|(?<=\S) +#+ *|(?<=[.?!]) +[*_]*)"
-    r"(?:(?:model|sample|suggested) )?(?:solutions?|answer|hidden tests?)(?: (?:to )?\w*\d\w*)?"
-    r"(?: no prompt)? *(?:[*_]*:|[*_]{2}|</\w+>|$)",
+    r"(?:^[\W_]*?(?:@title *|<summary>)?|(?<=[.?!]) +[*_]*)"
+    r"(?:(?:model|sample|suggested) )?(?:solutions?|answer|(?P<tests>hidden tests?))"
+    # Bold words that a sentence goes on from are no label.
+    r"(?: (?:to )?\w*\d\w*)?(?: no prompt)? *(?:[*_]*:|(?:[*_]{2}|</\w+>)(?!,? (?-i:[a-z]))|$)",
     re.MULTILINE | re.IGNORECASE,
 )
+_PLACEHOLDER = re.compile(
+    r"(?<![a-z])(your|write|type)\b.*\bhere(?![a-z])|\A[\W_]*(\.\.\.|…|___|todo)[\W_]*\Z",
+    re.IGNORECASE,
+)
+_STRING_OR_COMMENT = re.compile(r"""(?s:('{3}|"{3}).*?\1)|(['"])(?:\\.|[^\\\n])*?\2|(#.*)""")
+_WRAPPED_LINE = re.compile(r"(?<=[\w,(-])\n *(?=[a-z])")
 _HIDING_TAGS = re.compile(r"(remove|hide)[-_](cell|input)|hidden.*|teacher.*|instructor.*|private")
 _COMMENTED_CODE = re.compile(
     r"^[ \t]*#+[ \t]*(?:(?:def|class|for|if|while) .*:|return\b.*|[\w., \[\]]+[-+*/]?=[^=].*"
@@ -109,10 +116,15 @@ def _refuse_markers(markers: re.Pattern[str], cell: Cell, where: str) -> None:
         )
 
 
+def without_marking(cell: Cell, where: str = "") -> str:
+    """Its source, less the hidden tests and mark schemes."""
+    text = regions.replace_regions(cell.source, regions.HIDDEN_TESTS, (), where)
+    return regions.replace_regions(text, _MARK_SCHEME, (), where)
+
+
 def _without_regions(cell: Cell, where: str) -> Cell:
     stub = regions.CODE_STUB if cell.kind == "code" else regions.TEXT_STUB
-    text = regions.replace_regions(cell.source, regions.HIDDEN_TESTS, (), where)
-    text = regions.replace_regions(text, _MARK_SCHEME, (), where)
+    text = without_marking(cell, where)
     blank = regions.replace_regions(text, regions.SOLUTION, stub, where)
     if marker := regions.stray_marker(blank):
         raise CourseError(f"{where}: {marker!r} looks like a misspelt marker.")
@@ -208,11 +220,20 @@ def _refuse_unmarked_solution(cell: Cell, later: list[Cell], where: str) -> None
     advice += " If students are to get it as it is, tag it `setup`."
     if tag := cell.extras["hiding_tag"]:
         raise CourseError(f"{where} is tagged {tag}, but students would get it. {advice}")
-    if label := _LABEL.search(cell.source):
-        rest = cell.source[label.end() :]
-        is_heading = cell.kind != "code" and not re.search(r"\w", rest)
-        is_blank = re.search(r"(?i)\b(your|write|type)\b.*\bhere\b", rest)
-        if not is_blank and not (is_heading and all(each.role == "answer" for each in later[:1])):
+    if cell.kind == "code":
+        text = "\n".join(found[2] for found in _STRING_OR_COMMENT.findall(cell.source))
+    else:
+        text = _WRAPPED_LINE.sub(" ", cell.source)
+    for label in _LABEL.finditer(text):
+        rest = text[label.end() :]
+        if cell.kind == "code":
+            is_harmless = False
+        elif re.search(r"[^\W_]", rest):
+            # Prose may well speak of the hidden tests.
+            is_harmless = bool(label["tests"]) and not re.search(r"assert|==|```|>>>", rest)
+        else:
+            is_harmless = all(each.role == "answer" for each in later[:1])
+        if not is_harmless and not _PLACEHOLDER.search(rest):
             raise CourseError(
                 f"{where}: students would get what follows {label[0].strip()!r}. {advice}"
             )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.authoring.agreement import HEADING
 from grader.authoring.answers import with_source
-from grader.authoring.blanking import read_solved, template_of
+from grader.authoring.blanking import read_solved, template_of, without_marking
 from grader.authoring.first_tests import Task, first_tests, is_object
 from grader.authoring.notebook_data import data_of
 from grader.authoring.scaffold import Draft, notebook_text
@@ -21,6 +21,11 @@ from grader.submission.plan import answered
 def derive(path: Path) -> Draft:
     cells = read_solved(path)
     template = template_of(path, cells)
+    bare = [with_source(c, without_marking(c)) if c.kind == "code" else c for c in cells]
+    data = data_of(path.parent, bare, template)
+    private = sorted(data_of(path.parent, cells, cells).named() - data.named())
+    # The reference could not run a hidden test without its files.
+    cells = bare if private else cells
     tasks = _tasks(path, cells, template)
     if not any(task.names for task in tasks):
         raise CourseError(
@@ -48,7 +53,6 @@ def derive(path: Path) -> Draft:
         "reference/NAME/NAME.ipynb": notebook_text(solved),
         "hidden_tests/NAME/test_answers.py": first_tests(tasks, cells, answered(solved)),
     }
-    data, uncopied = data_of(path, cells, template)
     given = [
         node.name
         for c in template
@@ -64,10 +68,13 @@ def derive(path: Path) -> Draft:
         "These have nothing to compare, so are marked by hand": [
             q.id for q in questions if q.manual
         ],
-        "The notebook names these, which were not copied beside the template": uncopied,
+        "The notebook names these, which were not copied beside the template": data.others,
+        "The notebook writes these, so they may hold answers, and were not copied": data.written,
+        "Only solutions, hidden tests or mark schemes use these, so they were not copied": private,
     }
     said = [f"{note}: {', '.join(names)}." for note, names in notes.items() if names]
-    return Draft([cell for cell in template if cell.source.strip()], questions, files, data, said)
+    template = [cell for cell in template if cell.source.strip()]
+    return Draft(template, questions, files, data.copied, said)
 
 
 def _tasks(path: Path, solved: list[Cell], template: list[Cell]) -> list[Task]:

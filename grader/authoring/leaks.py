@@ -18,12 +18,14 @@ from grader.submission.plan import answered
 OTTER_MARKER = re.compile(
     r"^[ \t]*[^#\s][^#\n]*(?<!\.\.\. )#+ *SOLUTION(?: NO PROMPT)? *$|^#+ *HIDDEN *$", re.MULTILINE
 )
-# The share of a passage's lines that a file may lack, and still count as giving it away.
+# The share of a passage's lines that an outdated copy may lack, and still give it away.
 _MISSING = 0.2
 # Anything shorter turns up by chance.
 _SHORTEST_LINE, _SHORTEST_SECRET = 6, 16
 _COMPUTES = re.compile(rb"[(\[*/+@]|\w-")
-_STARTED_EARLIER = (b"=", b"(", b"[", b",", b"+", b"<-")
+_STARTED_EARLIER = (b"=", b"(", b"[", b",", b"+", b"<-", b"self.")
+# Digits alone may be a listing's line number.
+_ENDS_IN_WORD = re.compile(rb"[A-Za-z_]\d*\Z")
 _GOES_ON = re.compile(rb"[-+*/@%<>=&|^(\[]|[.,]\w|if|(?<=\w)\w")
 
 
@@ -33,43 +35,67 @@ class _Passage:
     lines: list[bytes]
     # Those of its lines that the template does not hand out on purpose.
     withheld: list[bytes]
+    # Of its function, which tells an outdated copy from a worked example that is much like it.
+    name: str = ""
 
-    def is_in(self, text: bytes) -> bool:
-        return _mostly_in(self.withheld, text) and _mostly_in(self.lines, text)
+    def is_in(self, text: bytes, exactly: bool) -> bool:
+        may_differ = not exactly and self.name.encode() in text
+        return (
+            _is_telling(self.withheld)
+            and _are_in(self.withheld, text, _MISSING * may_differ)
+            and _are_in(self.lines, text, _MISSING)
+        )
 
 
-def leaks(assignment: Assignment, files: dict[str, bytes]) -> Iterator[str]:
+def leaks(assignment: Assignment, files: dict[str, bytes], given: frozenset[str]) -> Iterator[str]:
+    """`given` names the files, and as `notebook#id` the cells, that students are meant to have."""
+    search = Search(assignment, given)
     # An nbgrader course's notebooks were cut by their markers, so only what is beside them is read.
-    notebooks = {} if assignment.masters else assignment.notebooks
-    for name, cells in notebooks.items():
-        for cell in cells:
-            otter = OTTER_MARKER.search(cell.source) if cell.kind == "code" else None
-            if marker := stray_marker(cell.source) or (otter and otter[0].strip()):
-                yield f"cell {cell.id} of {name} has the marker {marker!r}."
-    texts = {name: "\n".join(c.source for c in cells).encode() for name, cells in notebooks.items()}
-    texts |= {name: data for name, data in files.items() if name not in assignment.notebooks}
-    yield from leaks_in(assignment, ((name, io.BytesIO(data)) for name, data in texts.items()))
+    for name, cells in ({} if assignment.masters else assignment.notebooks).items():
+        yield from search.in_notebook(name, cells)
+    for name, data in files.items():
+        if name not in assignment.notebooks:
+            yield from search.in_file(name, io.BytesIO(data))
 
 
-def leaks_in(assignment: Assignment, files: Iterable[tuple[str, IO[bytes]]]) -> Iterator[str]:
-    """The first thing that each of these files gives away."""
-    if assignment.released:
-        return
-    passages = [p for p in (*_answers(assignment), *_tests(assignment)) if p.withheld]
-    secret = squeezed(assignment.secret)
-    telltale = secret if len(secret) >= _SHORTEST_SECRET else b"secret=" + secret
-    for name, file in files:
+class Search:
+    """Reports the first thing that each file or cell gives away."""
+
+    def __init__(self, assignment: Assignment, given: frozenset[str] = frozenset()) -> None:
+        self._given = given
+        self._passages = [] if assignment.released else [*_answers(assignment), *_tests(assignment)]
+        secret = squeezed(assignment.secret)
+        self._secret = secret if len(secret) >= _SHORTEST_SECRET else secret and b"secret=" + secret
+
+    def in_file(self, name: str, file: IO[bytes], exactly: bool = False) -> list[str]:
         for text in readings(file):
-            if secret and telltale in text:
-                yield f"{name} has the secret from assignment.toml."
-                break
-            if passage := next((each for each in passages if each.is_in(text)), None):
-                yield f"{name} has {passage.what}."
-                break
+            if self._secret and self._secret in text:
+                return [f"{name} has the secret from assignment.toml."]
+            for passage in () if name in self._given else self._passages:
+                if passage.is_in(text, exactly):
+                    return [f"{name} has {passage.what}."]
+        return []
+
+    def in_notebook(self, name: str, cells: list[Cell]) -> list[str]:
+        """Its worked examples and its bugs to fix may be one line away from an answer."""
+        found, together = [], []
+        for cell in cells:
+            place, text = f"{name}#{cell.id}", cell.source.encode()
+            if place not in self._given:
+                together.append(text)
+                otter = OTTER_MARKER.search(cell.source) if cell.kind == "code" else None
+                if marker := stray_marker(cell.source) or (otter and otter[0].strip()):
+                    found.append(f"{place} has the marker {marker!r}.")
+            found += self.in_file(place, io.BytesIO(text), exactly=True)
+        return found or self.in_file(name, io.BytesIO(b"\n".join(together)), exactly=True)
 
 
-def _mostly_in(lines: list[bytes], text: bytes) -> bool:
-    spare = int(_MISSING * len(lines))
+def _is_telling(lines: list[bytes]) -> bool:
+    return any(len(line) >= _SHORTEST_LINE for line in lines)
+
+
+def _are_in(lines: list[bytes], text: bytes, missing: float) -> bool:
+    spare = int(missing * len(lines))
     for line in lines:
         spare -= not _stands_in(line, text)
         if spare < 0:
@@ -81,9 +107,9 @@ def _stands_in(line: bytes, text: bytes) -> bool:
     """In code, a comment or prose, but not as a piece of some longer expression."""
     start = text.find(line)
     while start >= 0:
-        if not (
-            text.endswith(_STARTED_EARLIER, 0, start) or _GOES_ON.match(text, start + len(line))
-        ):
+        before = text[max(start - 9, 0) : start]
+        began = before.endswith(_STARTED_EARLIER) or _ENDS_IN_WORD.search(before)
+        if not began and not _GOES_ON.match(text, start + len(line)):
             return True
         start = text.find(line, start + 1)
     return False
@@ -93,9 +119,7 @@ def _lines(text: str, numbers: Iterable[int] | None = None) -> list[bytes]:
     """Squeezed, and without comments."""
     lines = text.split("\n")
     chosen = lines if numbers is None else [lines[number - 1] for number in numbers]
-    return [
-        bare for line in chosen if len(bare := squeezed(line.partition("#")[0])) >= _SHORTEST_LINE
-    ]
+    return [bare for line in chosen if (bare := squeezed(line.partition("#")[0]))]
 
 
 def _all_lines(texts: Iterable[str]) -> set[bytes]:
@@ -109,9 +133,12 @@ def _answers(assignment: Assignment) -> Iterator[_Passage]:
         tested.update(*(re.findall(r"\w+", cell.source) for cell in cells if cell.role == "test"))
         yield from _functions(template, cells, tested)
         # A check-point is not run, so an answer there would not show in the blank's marks.
-        given = _all_lines(
-            cell.source for cell in template if cell.role != "checkpoint" and cell.kind == "code"
-        )
+        code = [cell for cell in template if cell.kind == "code"]
+        given = _all_lines(cell.source for cell in code if cell.role != "checkpoint")
+        # A function's own variables answer nothing, whatever they are called.
+        for cell in code:
+            for part in source.statements(cell.source, cell.language):
+                given.update(_lines(cell.source, part.body))
         prose = squeezed("\n".join(cell.source for cell in template if cell.kind != "code"))
         for cell in cells:
             if cell.kind != "code":
@@ -143,7 +170,8 @@ def _functions(template: list[Cell], solved: list[Cell], tested: set[str]) -> It
             withheld = [line for line in lines if line not in given]
             for function in part.binds & wanted:
                 if withheld or function not in helpers:
-                    yield _Passage(f"the reference's code for {function}", lines, withheld or lines)
+                    what = f"the reference's code for {function}"
+                    yield _Passage(what, lines, withheld or lines, function)
 
 
 def _statements(
@@ -162,8 +190,10 @@ def _statements(
     for what, own in groups.items():
         lines = _lines(cell.source, (number for part in own for number in part.lines))
         # A question may dictate one step of its answer, such as how to split the data.
-        withheld = [x for x in lines if x not in given and (own == parts or x not in prose)]
-        if len(withheld) > 2 or any(map(_COMPUTES.search, withheld)):
+        is_step = own != parts or len(parts) == 1
+        withheld = [x for x in lines if x not in given and not (is_step and x in prose)]
+        telling = [line for line in withheld if _is_telling([line])]
+        if len(telling) > 2 or any(map(_COMPUTES.search, telling)):
             yield _Passage(what, withheld, withheld)
 
 
@@ -197,12 +227,11 @@ def _tests(assignment: Assignment) -> Iterator[_Passage]:
             # A public check may have the same body, but never the same @marks line.
             lines = _lines(text, part.lines)
             same_body = shared.intersection(_lines(text, part.body))
-            yield _Passage(
-                f"the hidden test {function}", lines, [x for x in lines if x not in same_body]
-            )
+            withheld = [line for line in lines if line not in same_body]
+            yield _Passage(f"the hidden test {function}", lines, withheld)
         if not tests and name.removesuffix(".py") not in imported:
             lines = _lines(text)
-            withheld = sorted(set(lines) - shared)
+            withheld = sorted(line for line in set(lines) - shared if _is_telling([line]))
             yield _Passage(
                 f"a copy of the hidden tests' {name}", lines, withheld * (len(withheld) > 2)
             )

@@ -3,6 +3,7 @@
 import ast
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from grader.model import Cell
@@ -12,32 +13,75 @@ _WRITES = re.compile(r"to_\w+|save\w*|imsave|dump|write\w*")
 _PICTURE = re.compile(r"""!\[[^\]]*\]\(([^)\s]+)|<img[^>]* src=["']([^"']+)""")
 
 
-def data_of(
-    path: Path, solved: list[Cell], template: list[Cell]
-) -> tuple[dict[str, Path], list[str]]:
-    """The files to copy, and the other paths that it names. What it writes is an answer."""
-    folder = path.parent
-    nodes = [node for c in solved if c.kind == "code" for node in source.parse(c.source)[0]]
-    parts = [part for node in nodes for part in ast.walk(node)]
-    named = set().union(*map(_strings, nodes)) - _written(parts)
-    named |= {
-        f"{first}/{second}" for first in named if _is_there(folder, first) for second in named
-    }
+@dataclass
+class Data:
+    copied: dict[str, Path]
+    # It may hold an answer, since the notebook writes it once the questions have begun.
+    written: list[str]
+    others: list[str]
+
+    def named(self) -> set[str]:
+        return {*self.copied, *self.written, *self.others}
+
+
+def data_of(folder: Path, solved: list[Cell], template: list[Cell]) -> Data:
+    """What the code of `solved` names, and what `template`, cell for cell, imports or shows."""
+    parts = _parts(solved)
+    start = next((n for n, cell in enumerate(template) if cell.role == "answer"), 0)
+    targets = _written(_parts(solved[start:]), parts)
+    named = _named(folder, parts)
+    written = _paths(folder, targets) | {n for n in named if PurePosixPath(n).name in targets}
     for cell in template:
-        if cell.kind == "code":
-            modules = [name for part in source.statements(cell.source) for name in part.modules]
-            named |= {name.replace(".", "/") + ".py" for name in modules}
-        else:
-            named |= {"".join(found) for found in _PICTURE.findall(cell.source)}
-    files, others = {}, []
-    for name in sorted(name for name in named if _is_there(folder, name)):
-        key = PurePosixPath(name)
-        is_inside = not key.is_absolute() and ".." not in key.parts
-        if is_inside and (folder / key).is_file() and key.suffix != ".ipynb":
-            files[str(key)] = folder / key
-        else:
-            others.append(str(key))
-    return files, [name for name in others if not any(key.startswith(f"{name}/") for key in files)]
+        pictures = _PICTURE.findall(cell.source) if cell.kind != "code" else []
+        named |= _paths(folder, set(map("".join, pictures)))
+    modules = sorted(_imported(folder, _parts(template), PurePosixPath()))
+    # What a helper reads is only reported: it may be the answers that it checks against.
+    reported = set()
+    for module in modules:
+        text = (folder / module).read_text("utf-8-sig", "replace")
+        inner = _parts([Cell(source=text)])
+        modules += sorted(_imported(folder, inner, PurePosixPath(module).parent) - set(modules))
+        reported |= _named(folder, inner)
+    copied = {
+        name: folder / name
+        for name in sorted(named.union(modules) - written)
+        if not name.startswith("/") and ".." not in name.split("/")
+        if (folder / name).is_file() and not name.endswith(".ipynb")
+    }
+    left = sorted((named | reported) - copied.keys())
+    left = [name for name in left if not any(key.startswith(f"{name}/") for key in copied)]
+    return Data(copied, [n for n in left if n in written], [n for n in left if n not in written])
+
+
+def _parts(cells: list[Cell]) -> list[ast.AST]:
+    nodes = [node for c in cells if c.kind == "code" for node in source.parse(c.source)[0]]
+    return [part for node in nodes for part in ast.walk(node)]
+
+
+def _named(folder: Path, parts: list[ast.AST]) -> set[str]:
+    return _paths(folder, set().union(*(_strings(p) for p in parts if isinstance(p, ast.Constant))))
+
+
+def _paths(folder: Path, strings: set[str]) -> set[str]:
+    """Those that exist, alone or as a folder and a name in it."""
+    whole = {name for name in strings if _is_there(folder, name)}
+    joined = {f"{first}/{second}" for first in whole for second in strings}
+    return {str(PurePosixPath(name)) for name in whole | joined if _is_there(folder, name)}
+
+
+def _imported(folder: Path, parts: list[ast.AST], package: PurePosixPath) -> set[str]:
+    modules: list[PurePosixPath] = []
+    for part in parts:
+        match part:
+            case ast.Import(names):
+                modules += [PurePosixPath(*alias.name.split(".")) for alias in names]
+            case ast.ImportFrom(module, names, level):
+                base = [PurePosixPath(), package, *package.parents][level : level + 1]
+                dotted = (module or "").split(".")
+                modules += [each.joinpath(*dotted, a.name) for each in base for a in names]
+    stems = {stem for module in modules for stem in (module, *module.parents) if stem.name}
+    files = {name for stem in stems for name in (f"{stem}.py", f"{stem}/__init__.py")}
+    return {name for name in files if (folder / name).is_file()}
 
 
 def _is_there(folder: Path, name: str) -> bool:
@@ -51,9 +95,9 @@ def _strings(node: ast.AST) -> set[str]:
     return {value for value in values if isinstance(value, str)}
 
 
-def _written(parts: list[ast.AST]) -> set[str]:
+def _written(writers: list[ast.AST], parts: list[ast.AST]) -> set[str]:
     targets: list[ast.AST] = []
-    for part in parts:
+    for part in writers:
         match part:
             case ast.Call(ast.Attribute(receiver, "write_text" | "write_bytes")):
                 targets.append(receiver)

@@ -1,13 +1,13 @@
-"""What the folder that a release goes into holds already: work to be kept, and leaks."""
+"""What the folder that a release goes into holds already: releases, work, and leaks."""
 
 import json
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import IO
 
-from grader.authoring.leaks import leaks_in
+from grader.authoring.leaks import Search
+from grader.authoring.scaffold import write_files
 from grader.course import released
 from grader.course.native import PUBLIC_CHECKS
 from grader.errors import CourseError, Unreadable, UsageError
@@ -15,13 +15,85 @@ from grader.model import Assignment, Cell, fingerprint
 from grader.submission.files import MAX_FILES, files_below
 from grader.submission.notebook import read_notebook
 
-# A digest of each file as it was released, which tells an edited one from an outdated one.
+# By assignment, a digest of each file as it was released: it tells an edited one from an outdated.
 _RECORD = ".released.json"
 
 
-def record_of(files: dict[str, bytes]) -> dict[str, bytes]:
-    digests = {name: _digest(name, data) for name, data in files.items()}
-    return {_RECORD: json.dumps(digests, indent=1).encode()}
+class OutFolder:
+    def __init__(self, folder: Path, assignment: Assignment, files: dict[str, bytes]) -> None:
+        self._folder, self._assignment, self._files = folder, assignment, files
+        self._neighbours = _releases(folder, assignment)
+        self._earlier = self._neighbours.pop(assignment.name, {})
+
+    def refuse_to_overwrite(self) -> None:
+        for owner, names in self._neighbours.items():
+            for name in filter(self._collides, names):
+                raise UsageError(
+                    f"{self._folder / name} belongs to the release of {owner}."
+                    f" Give {self._assignment.name} a folder of its own."
+                )
+        for name in self._files:
+            path = self._folder / name
+            if path.is_dir() or any(parent.is_file() for parent in path.parents):
+                raise UsageError(f"{path} cannot be written as a file. Choose another folder.")
+            if self._would_change(name) and not self._is_untouched(name):
+                raise UsageError(
+                    f"{path} has answers in it, or other changes that would be lost."
+                    " Move it, or choose another folder."
+                )
+
+    def other_files(self) -> list[str]:
+        """They may be the user's, so they stay. Raises UsageError if one gives something away."""
+        folder = self._folder
+        staying = (name for name in self._unclaimed() if not self._is_stale(name))
+        others = list(islice(staying, MAX_FILES + 1))
+        if len(others) > MAX_FILES:
+            raise UsageError(
+                f"{folder} holds over {MAX_FILES:,} other files. Choose an empty folder."
+            )
+        autosaves = filter(Path.is_file, folder.glob("**/.ipynb_checkpoints/*"))
+        search, found = Search(self._assignment), []
+        for path in [*(folder / name for name in others), *autosaves]:
+            with path.open("rb") as file:
+                found += search.in_file(str(path), file)
+        if found:
+            advice = (
+                f"{folder} holds what students must not get. Move it, or choose another folder:"
+            )
+            raise UsageError("\n  ".join([advice, *found]))
+        return others
+
+    def write(self) -> None:
+        for name in filter(self._is_stale, self._unclaimed()):
+            (self._folder / name).unlink()
+        digests = {name: _digest(name, data) for name, data in self._files.items()}
+        record = json.dumps(self._neighbours | {self._assignment.name: digests}, indent=1)
+        write_files(self._folder, self._files | {_RECORD: record.encode()})
+
+    def _unclaimed(self) -> Iterator[str]:
+        paths = files_below(self._folder, links=True)
+        names = (path.relative_to(self._folder).as_posix() for path in paths)
+        return (name for name in names if name not in self._files)
+
+    def _collides(self, name: str) -> bool:
+        # Every test in checks/ is run, whatever it is called.
+        if name.startswith(f"{PUBLIC_CHECKS}/") and released.MANIFEST in self._files:
+            return name not in self._earlier and (self._folder / name).is_file()
+        return name in self._files and self._would_change(name)
+
+    def _would_change(self, name: str) -> bool:
+        return self._present(name) not in ("", _digest(name, self._files[name]))
+
+    def _is_untouched(self, name: str) -> bool:
+        return name in self._earlier and self._present(name) == self._earlier[name]
+
+    def _is_stale(self, name: str) -> bool:
+        is_shared = any(name in names for names in self._neighbours.values())
+        return self._is_untouched(name) and not is_shared
+
+    def _present(self, name: str) -> str:
+        path = self._folder / name
+        return _digest(name, path.read_bytes()) if path.is_file() else ""
 
 
 def _digest(name: str, data: bytes) -> str:
@@ -37,9 +109,16 @@ def _digest_of_cells(cells: list[Cell]) -> str:
     return fingerprint({str(n): text.encode() for n, text in enumerate(filter(None, texts))})
 
 
-def _as_released(folder: Path) -> dict[str, str]:
-    with suppress(OSError, ValueError, TypeError):
-        return dict(json.loads((folder / _RECORD).read_bytes()))
+def _releases(folder: Path, assignment: Assignment) -> dict[str, dict[str, str]]:
+    with suppress(OSError, ValueError, TypeError, CourseError):
+        record = dict(json.loads((folder / _RECORD).read_bytes()))
+        if all(isinstance(digests, dict) for digests in record.values()):
+            return record
+        # An older record has one release, and does not say whose.
+        if released.holds(folder):
+            return {released.names(folder)[0]: record}
+        is_own = not record.keys().isdisjoint(assignment.notebooks)
+        return {assignment.name if is_own else "another assignment": record}
     # Without the record, the manifest has the notebooks' cells, and the names of the other files.
     with suppress(OSError, CourseError):
         earlier = released.load(folder, "")
@@ -48,43 +127,6 @@ def _as_released(folder: Path) -> dict[str, str]:
         written = (folder / released.MANIFEST).stat().st_mtime_ns
         paths = [path for path in paths if path.stat().st_mtime_ns <= written]
         digests = {p.relative_to(folder).as_posix(): _digest("", p.read_bytes()) for p in paths}
-        return digests | {name: _digest_of_cells(c) for name, c in earlier.notebooks.items()}
+        digests |= {name: _digest_of_cells(cells) for name, cells in earlier.notebooks.items()}
+        return {earlier.name: digests}
     return {}
-
-
-def refuse_to_overwrite_work(folder: Path, files: dict[str, bytes]) -> None:
-    earlier = _as_released(folder)
-    for name, data in files.items():
-        path = folder / name
-        if path.is_dir() or any(parent.is_file() for parent in path.parents):
-            raise UsageError(f"{path} cannot be written as a file. Choose another folder.")
-        present = path.read_bytes() if path.exists() else data
-        if present != data and _digest(name, present) not in (
-            earlier.get(name),
-            _digest(name, data),
-        ):
-            raise UsageError(
-                f"{path} has answers in it, or other changes that would be lost."
-                " Move it, or choose another folder."
-            )
-
-
-def other_files(assignment: Assignment, folder: Path, files: dict[str, bytes]) -> list[str]:
-    """They may be the user's, so they stay. Raises UsageError if one gives something away."""
-    names = (path.relative_to(folder).as_posix() for path in files_below(folder, links=True))
-    others = list(islice((name for name in names if name not in files), MAX_FILES + 1))
-    if len(others) > MAX_FILES:
-        raise UsageError(f"{folder} holds over {MAX_FILES:,} other files. Choose an empty folder.")
-    autosaves = folder.glob("**/.ipynb_checkpoints/*")
-
-    def opened() -> Iterator[tuple[str, IO[bytes]]]:
-        for path in [*(folder / name for name in others), *filter(Path.is_file, autosaves)]:
-            with path.open("rb") as file:
-                yield str(path), file
-
-    if found := "\n  ".join(leaks_in(assignment, opened())):
-        raise UsageError(
-            f"{folder} holds what students must not get."
-            f" Move it, or choose another folder:\n  {found}"
-        )
-    return others

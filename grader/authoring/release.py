@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 
 from grader.authoring.answers import blank_of
 from grader.authoring.leaks import leaks
-from grader.authoring.out_folder import other_files, record_of, refuse_to_overwrite_work
+from grader.authoring.out_folder import OutFolder
 from grader.authoring.scaffold import notebook_text, write_files
 from grader.course import reference_solution, released
 from grader.course.native import PUBLIC_CHECKS
@@ -18,6 +18,9 @@ from grader.errors import CourseError, UsageError
 from grader.marking import Engine
 from grader.model import Assignment, CheckResult, Outcome, Result
 from grader.submission.files import files_below
+
+# Beside the template. Being hidden, it is neither released nor a part of the version.
+_GIVEN = ".given"
 
 
 def student_files(assignment: Assignment) -> dict[str, bytes]:
@@ -30,10 +33,12 @@ def student_files(assignment: Assignment) -> dict[str, bytes]:
     checks = files_below(assignment.template_dir / PUBLIC_CHECKS, links=True)
     for path in () if assignment.masters else checks:
         files[path.relative_to(assignment.template_dir).as_posix()] = path.read_bytes()
-    if found := _leaks(assignment, files):
+    if found := _leaks(assignment, files, _given(assignment)):
         raise CourseError(
             f"The student's copy of {assignment.name} holds a solution or a hidden test."
-            f" Take it out of {assignment.template_dir}:\n{_lines(found)}"
+            f" Take it out of {assignment.template_dir}:\n{_lines(found)}\n"
+            "If students are meant to have that cell or file, put its name, as above, on a line of"
+            f" {assignment.template_dir / _GIVEN}. The secret can never be given."
         )
     return (
         files
@@ -50,10 +55,16 @@ def _clean_notebook(assignment: Assignment, name: str) -> bytes:
     return f"{notebook_text(cells, metadata)}\n".encode()
 
 
-@cached(LRUCache(100), key=lambda assignment, _: assignment.version, lock=threading.Lock())
-def _leaks(assignment: Assignment, files: dict[str, bytes]) -> list[str]:
+def _given(assignment: Assignment) -> frozenset[str]:
+    path = assignment.template_dir / _GIVEN
+    text = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+    return frozenset(line.strip() for line in text.splitlines())
+
+
+@cached(LRUCache(100), key=lambda each, _, given: (each.version, given), lock=threading.Lock())
+def _leaks(assignment: Assignment, files: dict[str, bytes], given: frozenset[str]) -> list[str]:
     """Remembered, since the service asks at every download."""
-    return list(leaks(assignment, files))
+    return list(leaks(assignment, files, given))
 
 
 def try_as_released(engine: Engine, assignment: Assignment) -> None:
@@ -85,8 +96,9 @@ def release(engine: Engine, assignment: Assignment, folder: Path) -> tuple[list[
     files = student_files(assignment)
     if assignment.template_dir.parent in (folder.resolve() / "x").parents:
         raise UsageError(f"{folder} is among the course's templates. Choose another folder.")
-    refuse_to_overwrite_work(folder, files)
-    others = other_files(assignment, folder, files)
+    out = OutFolder(folder, assignment, files)
+    out.refuse_to_overwrite()
+    others = out.other_files()
     if reasons := _failures(engine.grade(assignment, reference_solution(assignment), spread=True)):
         raise CourseError(f"The reference does not get full marks:\n{_lines(reasons)}")
     blank = engine.grade(assignment, blank_of(assignment), spread=True)
@@ -94,7 +106,7 @@ def release(engine: Engine, assignment: Assignment, folder: Path) -> tuple[list[
     if earned and not assignment.masters:
         raise CourseError(f"The student's copy holds a solution: it passes\n{_lines(earned)}")
     try_as_released(engine, assignment)
-    write_files(folder, files | record_of(files))
+    out.write()
     return list(files), others
 
 

@@ -4,6 +4,7 @@ import ast
 import re
 from pathlib import Path
 
+from grader.authoring.answers import reach
 from grader.errors import CourseError
 from grader.model import Cell
 from grader.submission import source
@@ -48,9 +49,16 @@ def without_doubts(path: Path, cells: list[Cell], start: int) -> list[Cell]:
     """Takes out the statements that might be answers, and those that use what they set.
 
     The questions begin at `start`. From there on, only making inputs and trying out the
-    functions is certainly not an answer.
+    functions is certainly not an answer. Before it, an answer is what the text asks for by name,
+    takes working out, and serves no function.
     """
-    own: set[str] = set()
+    tasks = [n for cell in cells if cell.role == "text" for n in nodes_of(cell) if is_task(n)]
+    pieces = [part for node in tasks for part in ast.walk(node)]
+    own = {part.name for part in pieces if isinstance(part, DEFINITIONS)}
+    in_play = _in_play(cells, own)
+    # The text names a function's parameters, and its inputs are often called the same.
+    inputs = in_play & {part.arg for part in pieces if isinstance(part, ast.arg)}
+    asked: set[str] = set()
     # By each name that is gone, where it was set.
     lost: dict[str, str] = {}
     made = []
@@ -58,8 +66,8 @@ def without_doubts(path: Path, cells: list[Cell], start: int) -> list[Cell]:
         lines, dropped = cell.source.split("\n"), []
         is_open = (cell.kind, cell.role) == ("code", "text")
         nodes = nodes_of(cell)
-        for node in filter(is_task, nodes if is_open else ()):
-            own |= {part.name for part in ast.walk(node) if isinstance(part, DEFINITIONS)}
+        if cell.kind != "code":
+            asked = set(re.findall(r"(?:`|\*\*)(\w+)(?:`|\*\*)", cell.source)) - inputs
         for part in source.statements(cell.source) if is_open else ():
             text = "\n".join(lines[line - 1] for line in part.lines)
             where = f"{path}, cell {number + 1}: {lines[part.lines.start - 1].strip()[:80]}"
@@ -70,7 +78,13 @@ def without_doubts(path: Path, cells: list[Cell], start: int) -> list[Cell]:
             ):
                 raise CourseError(f"{where}\nThis function cannot be blanked. {_ADVICE}")
             unsure = is_broken or not all(_is_plain(n, own, lines[n.lineno - 1]) for n in inside)
-            if (number >= start and unsure) or (inside and not part.uses.isdisjoint(lost)):
+            sets = (
+                part.binds if any(isinstance(n, ast.Assign | ast.AnnAssign) for n in inside) else ()
+            )
+            is_asked, is_idle = not asked.isdisjoint(sets), sets and in_play.isdisjoint(sets)
+            signs = (unsure, is_asked, is_idle)
+            is_doubtful = any(signs) if number >= start else all(signs)
+            if is_doubtful or (inside and not part.uses.isdisjoint(lost)):
                 dropped.append(part)
                 lost |= dict.fromkeys(part.binds, where)
             else:
@@ -85,6 +99,20 @@ def without_doubts(path: Path, cells: list[Cell], start: int) -> list[Cell]:
                 f"{lost[name]}\nThis might be an answer, but {name} is needed. {_ADVICE}"
             )
     return made
+
+
+def _in_play(cells: list[Cell], functions: set[str]) -> set[str]:
+    """The variables that the functions or given cells need, or that go to trying the functions."""
+    code = [cell for cell in cells if cell.kind == "code"]
+    parts = [p for cell in code for p in source.statements(cell.source) if p.kind != "definition"]
+    made_from: dict[str, set[str]] = {}
+    needed = set().union(*map(_globals_used, code))
+    for part in parts:
+        if not functions.isdisjoint(reach(made_from, set(part.uses))):
+            needed |= part.uses
+        for name in part.binds:
+            made_from.setdefault(name, set()).update(part.uses)
+    return reach(made_from, needed)
 
 
 def _globals_used(cell: Cell) -> set[str]:

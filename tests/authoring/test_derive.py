@@ -52,7 +52,11 @@ def derived(tmp_path):
             "return 5",
         ),
         ([DOUBLE, cell("plot(double(1) + 1)", tags=["setup"]), "g = lambda: 777"], "plot("),
-        ([DOUBLE, "x = [1]\nbest = double(2) - 777", "print(best, 777)", "plot(777)"], "x = [1]"),
+        ([DOUBLE, "x = [1]\nbest = double(x) - 777", "print(best, 777)", "plot(777)"], "x = [1]"),
+        ([DOUBLE, "n = len([777])\ncol = df[777]\nchoice = '777'\nprint(choice)"], "def double"),
+        ([DOUBLE, text("Set `k`. Try `x`."), "k = 777\nx = 5\ndouble(k)\ndouble(x)"], "x = 5"),
+        ([DOUBLE, "a = 1\nb = [a]\ny = double(b)\nz = 2\nassert y == z\nn = 777"], "y == z"),
+        (["X = make()", text("Find `m`."), "m = X.sum() / 777", DOUBLE], "X = make()"),
         ([DOUBLE, "%time best = max(777)", "double(1)"], "double(1)"),
         ([text("## Exercise 1"), "x = y.mean(777)", DOUBLE], "def double(x):"),
     ],
@@ -74,6 +78,9 @@ def test_every_kind_of_answer_is_taken_out(derived, cells, kept):
         ([MARKED, "best = 3  # solution"], "cell 2: students would get what follows"),
         ([DOUBLE, text("**Solution:** it is linear")], "cell 2: students would get what follows"),
         ([DOUBLE, text("### Answer"), text("Linear.")], "cell 2: students would get what follows"),
+        ([MARKED, text("**Answer** B")], "cell 2: students would get what follows"),
+        ([MARKED, text("Hidden tests:\n\n    assert f(1)")], "cell 2: students would get what"),
+        ([MARKED, text("Hidden tests: later.\n\nAnswer: B")], "what follows 'Answer:'"),
         ([MARKED, cell("best = 3", tags=["remove-cell"])], "cell 2 is tagged remove-cell"),
         ([DOUBLE, "try:\n    import a\nexcept ImportError:\n    def g(): pass"], "cell 2: try:"),
         ([DOUBLE, "def g(x:\n    return 777"], "cell 2: def g"),
@@ -88,19 +95,61 @@ def test_what_may_be_an_answer_is_refused(derived, cells, message):
         derived(*cells)
 
 
+@pytest.mark.parametrize(
+    "innocent",
+    [
+        text("**Hidden tests** are run after the deadline."),
+        text("## Hidden tests\nThey are run after the deadline."),
+        text("**Answer** all of the questions."),
+        text("Find the closed-form\nsolution:\n$$w$$"),
+        text("**Answer:** _Type here_"),
+        text("**Answer:** ______"),
+        cell('def g():\n    """Returns\n    solution : ndarray\n    # Answer: 1\n    """'),
+        cell("def g(\n    solution: list,\n):\n    print('# Answer:')"),
+    ],
+)
+def test_what_only_sounds_like_a_label_is_given(derived, innocent):
+    assert derived(MARKED, innocent, text("The end.")).template[1].source == innocent["source"]
+
+
 def test_what_it_reads_is_copied_but_not_what_it_writes(derived, tmp_path):
     read = ["a.csv", "data/b.csv", "figure.png", "tools.py"]
-    write_files(tmp_path, dict.fromkeys([*read, "data/key.csv", "out.csv", "m.pkl", "x/1"], b""))
+    written = ["data/c.csv", "m.pkl", "out.csv"]
+    write_files(tmp_path, dict.fromkeys([*read, *written, "data/key.csv", "x/1"], b""))
     draft = derived(
         text("![](figure.png)"),
         "import tools\na = read_csv('./a.csv').to_numpy()\nb = load(join('data', 'b.csv'))",
-        "load(f'x/{n}')\ndump(a, open('m.pkl', 'wb'))",
-        answer("best = a.max()\nOUT = 'out.csv'\nbest.to_csv(OUT)"),
+        "load(f'x/{n}')\na.to_csv('a.csv')\nOUT = 'out.csv'\nD = 'data'",
+        answer("best = read_csv(OUT).max()\nbest.to_csv(OUT)"),
+        "dump(best, open('m.pkl', 'wb'))\nsave(join(D, 'c.csv'))",
     )
     assert sorted(draft.data) == read
-    assert draft.notes == [
-        "The notebook names these, which were not copied beside the template: x."
-    ]
+    assert [note.rpartition(": ")[2] for note in draft.notes] == ["x.", ", ".join(written) + "."]
+
+
+def test_a_helpers_own_imports_are_copied(derived, tmp_path):
+    helpers = {
+        "tools.py": b"def g():\n    from kit import a\nopen('key.csv')",
+        "kit/__init__.py": b"import tools",
+        "kit/a.py": b"from .b import c",
+        "kit/b.py": b"",
+    }
+    write_files(tmp_path, helpers | {"kit/unused.py": b"", "key.csv": b""})
+    draft = derived("import tools", MARKED)
+    assert (draft.data.keys(), draft.notes[0].endswith(": key.csv.")) == (helpers.keys(), True)
+
+
+def test_what_only_the_marking_reads_is_not_copied(derived, tmp_path):
+    write_files(tmp_path, dict.fromkeys(["both.csv", "key.csv", "key.png", "oracle.py"], b""))
+    hidden = "import oracle\nassert f(load('both.csv')) == load('key.csv')"
+    draft = derived(
+        "load('both.csv')",
+        f"{MARKED}\n# BEGIN HIDDEN TESTS\n{hidden}\n# END HIDDEN TESTS",
+        text("Why?\nBEGIN MARK SCHEME\n![](key.png)\nEND MARK SCHEME"),
+    )
+    assert list(draft.data) == ["both.csv"]
+    assert draft.notes[0].endswith("were not copied: key.csv, key.png, oracle.py.")
+    assert "key.csv" not in "".join(draft.files.values())
 
 
 def test_a_whole_lab_is_sound_as_derived(grader, tmp_path):

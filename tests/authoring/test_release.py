@@ -9,7 +9,7 @@ from pygments.formatters import HtmlFormatter, LatexFormatter
 from pygments.lexers import PythonLexer
 from support import QUADRUPLE, TINY_CHECKS, TINY_TESTS, cell, notebook, write_course
 
-from grader.authoring.out_folder import record_of, refuse_to_overwrite_work
+from grader.authoring.out_folder import OutFolder
 from grader.authoring.release import release, student_files, try_as_released
 from grader.authoring.scaffold import write_files
 from grader.course import find_course
@@ -115,6 +115,101 @@ def test_what_only_resembles_a_solution_is_released(tmp_path):
     assert student_files(with_variables(tmp_path / "b", dictated))
 
 
+def with_answer(folder, solved, *extra):
+    with_variables(folder, *extra)
+    (folder / "reference/tiny/solution.py").write_text(f"# %% q1\n{solved}")
+    return tiny(folder)
+
+
+def prose(text, id=None):
+    return cell(text, id, kind="markdown")
+
+
+LOOP = "def slope(xs):\n    n = 0\n    total = 0\n    for x in xs:\n        if x > 0:\n"
+LOOP += "            total += x\n            n += 1\n    return total / n"
+
+
+@pytest.mark.parametrize(
+    ("solved", "innocent"),
+    [
+        ("slope = max(xs)", cell("top_slope = max(xs)")),
+        ("slope = len(xs)", cell("def show(xs):\n    slope = len(xs)", tags=["checkpoint"])),
+        ("slope = load('a.csv')", prose("Load it with\n\n    slope = load('a.csv')")),
+        ("def slope(x):\n    return x * 2", prose("It should return x * 2.")),
+        (LOOP, cell(LOOP.replace("slope", "mean").replace("x > 0", "x"))),
+        (LOOP, prose(f"Fix the bug:\n```\n{LOOP.replace('n = 0', 'n = 1')}\n```")),
+    ],
+)
+def test_teaching_that_comes_close_to_the_answer_is_released(tmp_path, solved, innocent):
+    assert student_files(with_answer(tmp_path, solved, innocent))
+
+
+def test_an_outdated_copy_is_told_from_a_like_function(tmp_path):
+    older = LOOP.replace("x > 0", "x")
+    write_files(tmp_path / "templates/tiny", {"tools.py": older.replace("slope", "mean").encode()})
+    assert student_files(with_answer(tmp_path, LOOP))
+    write_files(tmp_path / "templates/tiny", {"tools.py": older.encode()})
+    with pytest.raises(CourseError, match=r"tools\.py has the reference's code for slope"):
+        student_files(tiny(tmp_path))
+
+
+def test_an_answer_is_found_across_cells_and_without_its_docstring(tmp_path):
+    documented = LOOP.replace(":\n", ':\n    """Of the positive ones."""\n', 1)
+    with pytest.raises(CourseError, match=r"tiny\.ipynb has the reference's code for slope"):
+        student_files(with_answer(tmp_path, documented, *map(prose, LOOP.split("\n"))))
+
+
+def test_what_is_listed_as_given_is_released(tmp_path):
+    template = tmp_path / "templates/tiny"
+    write_files(template, {"notes.txt": LOOP.encode()})
+    version = with_answer(tmp_path, LOOP, prose(LOOP, "shown")).version
+    with pytest.raises(CourseError, match=r"(?s)tiny.ipynb#shown has.*notes.txt has.*tiny/.given"):
+        student_files(tiny(tmp_path))
+    (template / ".given").write_bytes(b"\xef\xbb\xbftiny.ipynb#shown \r\nnotes.txt\r\n")
+    files = student_files(tiny(tmp_path))
+    assert ("notes.txt" in files, ".given" in files) == (True, False)
+    assert tiny(tmp_path).version == version
+    (template / "notes.txt").write_text('secret = "tiny"')
+    with pytest.raises(CourseError, match=r"(?s)#other has.*notes.txt has the secret"):
+        student_files(with_answer(tmp_path, LOOP, prose(LOOP, "shown"), prose(LOOP, "other")))
+
+
+def put(out, assignment, name, files=None):
+    assignment = assignment.model_copy(update={"name": name})
+    folder = OutFolder(out, assignment, files or student_files(assignment))
+    folder.refuse_to_overwrite()
+    others = folder.other_files()
+    folder.write()
+    return others
+
+
+@pytest.mark.parametrize("record", ["by assignment", "flat", "none"])
+def test_a_folder_keeps_to_one_assignments_current_checks(tmp_path, record):
+    out, checks = tmp_path / "out", tmp_path / "templates/tiny/checks"
+    put(out, tiny(write_course(tmp_path)), "tiny")
+    path = out / ".released.json"
+    if record == "flat":
+        path.write_text(json.dumps(json.loads(path.read_text())["tiny"]))
+    elif record == "none":
+        path.unlink()
+    with pytest.raises(UsageError, match="belongs to the release of tiny"):
+        put(out, tiny(tmp_path), "hw2")
+    (checks / "test_public.py").rename(checks / "test_q1.py")
+    assert put(out, tiny(tmp_path), "tiny") == []
+    assert sorted(os.listdir(out / "checks")) == ["assignment.json", "test_q1.py"]
+
+
+def test_releases_without_checks_share_a_folder(tmp_path):
+    out, course = tmp_path / "out", tiny(write_course(tmp_path))
+    put(out, course, "a", dict.fromkeys(["a.txt", "both.csv", "old.csv", "edited.csv"], b"1"))
+    put(out, course, "b", {"b.txt": b"1", "both.csv": b"1"})
+    with pytest.raises(UsageError, match=r"both\.csv belongs to the release of a"):
+        put(out, course, "b", {"both.csv": b"2"})
+    (out / "edited.csv").write_text("mine")
+    assert put(out, course, "a", {"a.txt": b"2"}) == ["b.txt", "both.csv", "edited.csv"]
+    assert not (out / "old.csv").exists()
+
+
 def test_other_files_in_the_folder_stay_and_are_named(grader, tmp_path):
     with_variables(tmp_path)
     leak = {"old.txt": VARIABLES.encode(), ".ipynb_checkpoints/a.ipynb": notebook(VARIABLES)}
@@ -146,18 +241,20 @@ def test_an_outdated_file_is_told_from_an_edited_one(tmp_path, recorded):
     out, data = tmp_path / "out", tmp_path / "templates/tiny/data.csv"
     write_files(data.parent, {data.name: b"1"})
     earlier = student_files(with_variables(tmp_path))
-    write_files(out, earlier | (record_of(earlier) if recorded else {}))
+    write_files(out, earlier)
+    if recorded:
+        OutFolder(out, tiny(tmp_path), earlier).write()
     data.write_text("2")
     files = student_files(with_variables(tmp_path, "print(xs)"))
     only_run = json.loads(earlier["tiny.ipynb"])
     only_run["cells"][0]["execution_count"] = 1
     (out / "tiny.ipynb").write_text(json.dumps(only_run))
-    refuse_to_overwrite_work(out, files)
+    OutFolder(out, tiny(tmp_path), files).refuse_to_overwrite()
     for name, edited in {"tiny.ipynb": b'{"cells": [{"source": "cut', "data.csv": b"3"}.items():
         write_files(out, earlier | {name: edited})
         os.utime(out / name, (0, (out / name).stat().st_mtime + 60))
         with pytest.raises(UsageError, match=f"{name} has answers in it, or other changes"):
-            refuse_to_overwrite_work(out, files)
+            OutFolder(out, tiny(tmp_path), files).refuse_to_overwrite()
 
 
 @pytest.mark.parametrize(
