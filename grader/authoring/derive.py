@@ -92,7 +92,7 @@ def _tasks(path: Path, solved: list[Cell], template: list[Cell]) -> list[Task]:
             sections[number] += _cell_tasks(cell, blank, mentioned)
     for number, tasks in sections.items():
         has_parts = any(re.fullmatch(rf"{number}[a-z]", other) for other in sections)
-        if number and not tasks and not has_parts:
+        if number and marks[number] and not tasks and not has_parts:
             raise CourseError(
                 f"{path}: nothing under Question {number} is marked as its answer, so students"
                 f" would get all of it. {HOW_TO_MARK}"

@@ -89,7 +89,8 @@ class OutFolder:
 
     def _is_stale(self, name: str) -> bool:
         is_shared = any(name in names for names in self._neighbours.values())
-        return self._is_untouched(name) and not is_shared
+        # Without the record, a file of the user's own in checks/ looks like a released one.
+        return (self._folder / _RECORD).exists() and self._is_untouched(name) and not is_shared
 
     def _present(self, name: str) -> str:
         path = self._folder / name
@@ -110,15 +111,10 @@ def _digest_of_cells(cells: list[Cell]) -> str:
 
 
 def _releases(folder: Path, assignment: Assignment) -> dict[str, dict[str, str]]:
-    with suppress(OSError, ValueError, TypeError, CourseError):
+    with suppress(OSError, ValueError, TypeError):
         record = dict(json.loads((folder / _RECORD).read_bytes()))
         if all(isinstance(digests, dict) for digests in record.values()):
             return record
-        # An older record has one release, and does not say whose.
-        if released.holds(folder):
-            return {released.names(folder)[0]: record}
-        is_own = not record.keys().isdisjoint(assignment.notebooks)
-        return {assignment.name if is_own else "another assignment": record}
     # Without the record, the manifest has the notebooks' cells, and the names of the other files.
     with suppress(OSError, CourseError):
         earlier = released.load(folder, "")

@@ -183,20 +183,17 @@ def put(out, assignment, name, files=None):
     return others
 
 
-@pytest.mark.parametrize("record", ["by assignment", "flat", "none"])
-def test_a_folder_keeps_to_one_assignments_current_checks(tmp_path, record):
+@pytest.mark.parametrize("recorded", [True, False])
+def test_a_folder_keeps_to_one_assignments_current_checks(tmp_path, recorded):
     out, checks = tmp_path / "out", tmp_path / "templates/tiny/checks"
     put(out, tiny(write_course(tmp_path)), "tiny")
-    path = out / ".released.json"
-    if record == "flat":
-        path.write_text(json.dumps(json.loads(path.read_text())["tiny"]))
-    elif record == "none":
-        path.unlink()
+    if not recorded:
+        (out / ".released.json").unlink()
     with pytest.raises(UsageError, match="belongs to the release of tiny"):
         put(out, tiny(tmp_path), "hw2")
     (checks / "test_public.py").rename(checks / "test_q1.py")
-    assert put(out, tiny(tmp_path), "tiny") == []
-    assert sorted(os.listdir(out / "checks")) == ["assignment.json", "test_q1.py"]
+    assert put(out, tiny(tmp_path), "tiny") == ([] if recorded else ["checks/test_public.py"])
+    assert (out / "checks/test_public.py").exists() != recorded
 
 
 def test_releases_without_checks_share_a_folder(tmp_path):
