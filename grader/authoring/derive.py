@@ -79,7 +79,7 @@ def derive(path: Path) -> Draft:
 
 def _tasks(path: Path, solved: list[Cell], template: list[Cell]) -> list[Task]:
     sections: dict[str, list[Task]] = {"": []}
-    marks, number = {}, ""
+    marks, number, given = {}, "", {}
     mentioned = set(re.findall(r"\w+", " ".join(cell.source for cell in template)))
     for cell, blank in zip(solved, template, strict=True):
         headings = HEADING.findall(cell.source) if cell.kind != "code" else []
@@ -90,13 +90,18 @@ def _tasks(path: Path, solved: list[Cell], template: list[Cell]) -> list[Task]:
             sections.setdefault(number, [])
         if blank.role == "answer":
             sections[number] += _cell_tasks(cell, blank, mentioned)
+        elif cell.role in ("setup", "checkpoint"):
+            given[number] = cell.id
     for number, tasks in sections.items():
         has_parts = any(re.fullmatch(rf"{number}[a-z]", other) for other in sections)
         if number and marks[number] and not tasks and not has_parts:
-            raise CourseError(
-                f"{path}: nothing under Question {number} is marked as its answer, so students"
-                f" would get all of it. {HOW_TO_MARK}"
-            )
+            if number not in given:
+                raise CourseError(
+                    f"{path}: nothing under Question {number} is marked as its answer, so students"
+                    f" would get all of it. {HOW_TO_MARK}"
+                )
+            # Its code is handed out on purpose, so there is nothing to compare.
+            tasks.append(Task(given[number], [], number))
         if number:
             _share(f"Q{number}", marks[number], tasks)
     for place, task in enumerate(unheaded := sections[""]):

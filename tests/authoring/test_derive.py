@@ -175,6 +175,15 @@ def test_a_whole_lab_is_sound_as_derived(grader, tmp_path):
     assert status == 0, printed
 
 
+def test_a_question_whose_code_is_given_on_purpose_is_marked_by_hand(derived):
+    given = [text("## Question 2 [4 marks]"), cell("f(1)", tags=["checkpoint"])]
+    draft = derived(text("## Question 1 [2 marks]"), MARKED, *given, text("## Q3 [0 marks]"))
+    assert [(q.id, q.marks, q.manual) for q in draft.questions] == [
+        ("Q1", 2, False),
+        ("Q2", 4, True),
+    ]
+
+
 def test_objects_are_not_compared(derived):
     draft = derived("class M:\n    def fit(self): pass", "def g():\n    return M()", "M(), g()")
     tests = draft.files["hidden_tests/NAME/test_answers.py"]
