@@ -68,12 +68,12 @@ class Bans:
             for ban in self.installed.values():
                 ban.survey()
 
-    def begin(self, forbid: list[str], box: str) -> None:
+    def begin(self, forbid: list[str]) -> None:
         self._active = [self.installed[ban] for ban in sorted(forbid)]
         if self._active:
             self._named = {id(ban.receiver) for ban in self._active}
             self._sites.connect(self._called, self._handed)
-            self.twins.swap_in(box)
+            self.twins.swap_in()
 
     def compiled(self, tree: ast.AST, code: CodeType, flags: int) -> CodeType:
         """A magic, such as %time, compiles its code during the test."""

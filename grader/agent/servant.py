@@ -96,7 +96,7 @@ class Servant(Channel):
         seed_everything(seed)
         for name in rewind:
             self._namespace.update(self._shell.names.reused(name))
-        self._shell.bans.begin(forbid, box)
+        self._shell.bans.begin(forbid)
         self._shell.figures.cell = None
         self._shell.outputs.take()
         self._shell.capture_streams()

@@ -91,14 +91,14 @@ class Twins:
         tree = ast.parse(Path(file).read_bytes())
         return self._compile(tree, compile_quietly(tree, name))
 
-    def swap_in(self, box: str) -> None:
+    def swap_in(self) -> None:
         """Also for a file in the box that is first imported from now on."""
         for function in self._ready:
             function.__code__ = self._twins.get(_key(function.__code__), function.__code__)
         get_code = SourceFileLoader.get_code
 
         def get_watched_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-            if loader.path.startswith(box):
+            if loader.path.startswith(self.box):
                 with suppress(Exception):
                     return self._compile_file(loader.path, loader.path)
             return get_code(loader, name)

@@ -16,7 +16,6 @@ from grader.authoring.agreement import HEADING
 from grader.authoring.answers import mentions_in, reach
 from grader.authoring.leaks import OTTER_MARKER
 from grader.authoring.unmarked import (
-    DEFINITIONS,
     HOW_TO_MARK,
     as_definition,
     is_task,
@@ -28,6 +27,7 @@ from grader.course.native import read_template
 from grader.errors import CourseError
 from grader.model import Cell
 from grader.submission import source
+from grader.submission.python_syntax import DEFINITIONS
 
 _MARK_SCHEME = ("BEGIN MARK SCHEME", "END MARK SCHEME")
 _OTHER_TOOLS = re.compile(

@@ -11,11 +11,12 @@ from grader.authoring.blanking import read_solved, template_of, without_marking
 from grader.authoring.first_tests import Task, first_tests, is_object
 from grader.authoring.notebook_data import data_of
 from grader.authoring.scaffold import Draft, notebook_text
-from grader.authoring.unmarked import DEFINITIONS, HOW_TO_MARK, nodes_of
+from grader.authoring.unmarked import HOW_TO_MARK, nodes_of
 from grader.errors import CourseError
 from grader.model import Cell, Question
 from grader.submission import source
 from grader.submission.plan import answered
+from grader.submission.python_syntax import DEFINITIONS
 
 
 def derive(path: Path) -> Draft:

@@ -67,9 +67,8 @@ def _leaks(assignment: Assignment, files: dict[str, bytes], given: frozenset[str
     return list(leaks(assignment, files, given))
 
 
-def try_as_released(engine: Engine, assignment: Assignment) -> None:
+def try_as_released(engine: Engine, assignment: Assignment, files: dict[str, bytes]) -> None:
     """Raises CourseError unless the reference passes the public checks as students get them."""
-    files = student_files(assignment)
     if assignment.masters or not any(check.public for check in engine.checks(assignment)):
         return
     with tempfile.TemporaryDirectory() as temporary:
@@ -105,7 +104,7 @@ def release(engine: Engine, assignment: Assignment, folder: Path) -> tuple[list[
     earned = [_described(t) for t in _tests(blank) if t.max_score and t.outcome is Outcome.PASSED]
     if earned and not assignment.masters:
         raise CourseError(f"The student's copy holds a solution: it passes\n{_lines(earned)}")
-    try_as_released(engine, assignment)
+    try_as_released(engine, assignment, files)
     out.write()
     return list(files), others
 

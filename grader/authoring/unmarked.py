@@ -8,13 +8,13 @@ from grader.authoring.answers import reach
 from grader.errors import CourseError
 from grader.model import Cell
 from grader.submission import source
+from grader.submission.python_syntax import DEFINITIONS
 
 HOW_TO_MARK = (
     "Tag `answer` every cell that students write, functions too, or put each answer between"
     " BEGIN SOLUTION and END SOLUTION lines."
 )
 _ADVICE = f"If students are to get its cell, tag that `setup`. Otherwise: {HOW_TO_MARK}"
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # Calls that make, load, show or compare values, and so work nothing out.
 _PLAIN_CALL = re.compile(
     r"print|display|len|type|repr|str|list|tuple|dict|range|round|format|isinstance|head|array"

@@ -12,7 +12,7 @@ from grader.authoring.agreement import disagreements
 from grader.authoring.answers import Variant, as_submission
 from grader.authoring.idle_bans import idle_bans
 from grader.authoring.mutants import mutants
-from grader.authoring.release import try_as_released
+from grader.authoring.release import student_files, try_as_released
 from grader.course import reference_solution
 from grader.errors import CourseError, Fault, Unreadable, UsageError
 from grader.marking import Engine
@@ -95,8 +95,11 @@ class Verifier:
         ]
         right = answers.right_answers(self._assignment)
         wrong = list(answers.wrong_answers(self._assignment, self._reference, self._marked))
+        follow = self._assignment.follow_through
+        following = [check for check in self._chosen if follow and check in self._marked]
+        self._advise_on_builds_on(following)
         jobs = [
-            *(partial(self._follow, solution, check) for check in self._chosen),
+            *(partial(self._follow, solution, check) for check in following),
             *(partial(self._right, "right", answer, self._seeds) for answer in right),
             *(partial(self._worthless, *answer) for answer in worthless),
             *(partial(self._wrong, variant) for variant in wrong),
@@ -134,7 +137,7 @@ class Verifier:
         for problem in idle_bans(self._assignment, self._reference, self._checks):
             self.proof.problem(problem)
         try:
-            try_as_released(self._engine, self._assignment)
+            try_as_released(self._engine, self._assignment, student_files(self._assignment))
         except CourseError as error:
             self.proof.problem(str(error))
         if self._assignment.masters:
@@ -167,22 +170,23 @@ class Verifier:
                     if kind == "reference":
                         self._fetched[check.id].update(sitting.fetched(check))
 
+    def _advise_on_builds_on(self, checks: list[Check]) -> None:
+        mentions = {name: answers.mentions_in(cells) for name, cells in self._reference.items()}
+        for check in checks:
+            own = {*check.functions}
+            called = answers.reach(mentions[self._assignment.notebook_of(check.question)], own)
+            called -= own.union(*(base.functions for base in foundations(self._marked, check)))
+            if unlisted := [c.id for c in self._marked if not called.isdisjoint(c.functions)]:
+                self.proof.advice.append(
+                    f"The reference's answer to {check.id} uses its answer to {listed(unlisted)}."
+                    " Without builds_on, one mistake there will cost the marks of both."
+                )
+
     def _follow(self, solution: Submission, check: Check) -> None:
         """Is the reference still right when its earlier functions are called across sandboxes?"""
-        if check not in self._marked or not self._assignment.follow_through:
+        if not (bases := foundations(self._marked, check)):
             return
-        bases = foundations(self._marked, check)
-        cells = self._reference[self._assignment.notebook_of(check.question)]
-        called = answers.reach(answers.mentions_in(cells), {*check.functions}) - {*check.functions}
-        called -= {name for base in bases for name in base.functions}
-        if unlisted := [c.id for c in self._marked if not called.isdisjoint(c.functions)]:
-            self.proof.advice.append(
-                f"The reference's answer to {check.id} uses its answer to {listed(unlisted)}."
-                " Without builds_on, one mistake there will cost the marks of both."
-            )
         swaps = {tuple(stand_ins(check, group)) for group in [bases, *([base] for base in bases)]}
-        if not bases:
-            return
         with self._sitting(solution) as sitting:
             for swap in sorted(filter(None, swaps)):
                 if (result := sitting.test(check, swap)).outcome is not Outcome.PASSED:

@@ -12,7 +12,7 @@ DEFINITION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 
 _MAGIC = re.compile(r"(\s*)(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?\??\s*$|(?:pip|conda|cd|ls) +[\w./-])")
 _STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
 _parsing = threading.Lock()
@@ -59,7 +59,7 @@ def _block_around(lines: list[str], line: int) -> range:
 def _describe(node: ast.stmt) -> Statement:
     first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
     lines = range(first, (node.end_lineno or first) + 1)
-    if isinstance(node, _DEFINITIONS):
+    if isinstance(node, DEFINITIONS):
         arguments = 0 if isinstance(node, ast.ClassDef) else _required_arguments(node.args)
         code = node.body[_is_docstring(node.body[0]) :] or node.body
         return Statement(
@@ -78,10 +78,10 @@ def _describe(node: ast.stmt) -> Statement:
     parts = list(ast.walk(node))
     names = [part for part in parts if isinstance(part, ast.Name)]
     stored = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    defined = {part.name for part in parts if isinstance(part, _DEFINITIONS)}
+    defined = {part.name for part in parts if isinstance(part, DEFINITIONS)}
     uses = frozenset(name.id for name in names if isinstance(name.ctx, ast.Load))
     guarded = isinstance(node, ast.Try | ast.If) and all(
-        isinstance(part, _DEFINITIONS + _IMPORTS) for part in node.body
+        isinstance(part, DEFINITIONS + _IMPORTS) for part in node.body
     )
     kind = "definition" if guarded else "assignment" if isinstance(node, _ASSIGNMENTS) else "action"
     return Statement(lines, kind, frozenset(stored | defined), uses, is_stub=_is_stub(node))

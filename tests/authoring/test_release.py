@@ -268,4 +268,4 @@ def test_public_checks_are_tried_as_students_get_them(engine, tmp_path, old, new
     write_files(tmp_path / "hidden_tests/tiny", {"helpers.py": b"N = 1", "conftest.py": fixture})
     (tmp_path / "templates/tiny/checks/test_public.py").write_text(TINY_CHECKS.replace(old, new))
     with pytest.raises(CourseError, match=reason):
-        try_as_released(engine, tiny(tmp_path))
+        try_as_released(engine, tiny(tmp_path), student_files(tiny(tmp_path)))
